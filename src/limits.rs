@@ -1,0 +1,18 @@
+//! The bounds on input. Each is far above real use, and passing one is an error, not a crash.
+//!
+//! The manual's page of guarantees states them.
+
+/// The bytes of one text file, and of one page after its includes and Liquid are expanded.
+pub const TEXT_BYTES: usize = 16 << 20;
+
+/// How deep elements, Liquid blocks, data, folders and the sidebar may nest.
+pub const NESTING: usize = 100;
+
+/// How deep includes may nest.
+pub const INCLUDE_DEPTH: usize = 32;
+
+/// How many `{{#include}}` directives one page may expand, nested ones included.
+pub const INCLUDES: usize = 10_000;
+
+/// How many values one YAML file may hold once its aliases are expanded.
+pub const YAML_NODES: usize = 1_000_000;

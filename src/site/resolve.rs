@@ -1,0 +1,259 @@
+//! Finds what each link means, and reports those that mean nothing.
+//!
+//! Authors link by source path, as GitHub would read it, or by URL, as a browser would. Both are
+//! tried, the exact readings before the forgiving ones.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::routes::Routes;
+use super::{Fragments, Target};
+use crate::diagnostic::{Diagnostic, closest};
+use crate::digest::Digest;
+use crate::document::{Link, Parsed};
+use crate::input::{Input, real_path};
+use crate::settings::Settings;
+use crate::source::{Asset, Content, PageId, Sources};
+use crate::url::{self, Parts};
+
+pub const ALLOW_HINT: &str =
+    "correct it, or list its prefix in `allow-links` if something else serves it";
+
+/// How many broken links get a suggestion. Each costs a look at every path or id.
+const SUGGESTIONS: usize = 200;
+
+const MEDIA: [&str; 11] =
+    ["apng", "avif", "gif", "ico", "jpeg", "jpg", "mp4", "png", "svg", "webm", "webp"];
+
+pub struct Resolver<'a> {
+    settings: &'a Settings,
+    sources: &'a Sources,
+    parsed: &'a [Parsed],
+    routes: &'a Routes,
+    moved: &'a HashMap<PageId, Fragments>,
+    input: &'a Input,
+    /// Images from outside the content folder, by their path in the trees.
+    borrowed: BTreeMap<String, Asset>,
+    broken: usize,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(
+        settings: &'a Settings,
+        sources: &'a Sources,
+        parsed: &'a [Parsed],
+        routes: &'a Routes,
+        moved: &'a HashMap<PageId, Fragments>,
+        input: &'a Input,
+    ) -> Self {
+        Self {
+            settings,
+            sources,
+            parsed,
+            routes,
+            moved,
+            input,
+            borrowed: BTreeMap::new(),
+            broken: 0,
+        }
+    }
+
+    /// The targets of a page's links, in order.
+    pub fn page(&mut self, page: PageId, faults: &mut Vec<Diagnostic>) -> Vec<Target> {
+        let parsed = &self.parsed[page];
+        let resolve = |link: &Link| {
+            let (target, fault) = self.link(page, link);
+            faults.extend(fault.map(|fault| fault.at(parsed.text.locate(link.offset))));
+            target
+        };
+        parsed.document.links.iter().map(resolve).collect()
+    }
+
+    pub fn into_borrowed_images(self) -> impl Iterator<Item = Asset> + use<> {
+        self.borrowed.into_values()
+    }
+
+    fn link(&mut self, page: PageId, link: &Link) -> (Target, Option<Diagnostic>) {
+        let written = link.url.as_str();
+        let as_written = || Target::Elsewhere(written.into());
+        if url::is_external(written) {
+            return (self.own_url(written).unwrap_or_else(as_written), None);
+        }
+        let parts = url::split(written);
+        let path = url::composed(&url::decode(parts.path)).replace('\\', "/");
+        let found = if path.is_empty() {
+            Some(Target::page(page))
+        } else {
+            self.in_site(page, link, &path)
+        };
+        if let Some(target) = found {
+            return self.check_fragment(target.with(parts), written);
+        }
+        if self.settings.allows_link(written) {
+            return (as_written(), None);
+        }
+        match self.in_project(page, link, &path, parts) {
+            Some(Ok(target)) => (target, None),
+            Some(Err(fault)) => (as_written(), Some(fault)),
+            None => (as_written(), Some(self.missing(page, link, &path))),
+        }
+    }
+
+    /// A full URL of this very site, which should work offline too.
+    fn own_url(&self, written: &str) -> Option<Target> {
+        let Settings { url: origin, baseurl, .. } = self.settings;
+        let rest =
+            written.strip_prefix(origin).filter(|_| !origin.is_empty())?.strip_prefix(baseurl)?;
+        let parts = url::split(rest);
+        let path =
+            url::decode(if parts.path.is_empty() { "" } else { parts.path.strip_prefix('/')? });
+        Some(self.routes.by_url(&path)?.with(parts))
+    }
+
+    fn in_site(&self, page: PageId, link: &Link, path: &str) -> Option<Target> {
+        let readings = |from: &str| Routes::readings(&self.settings.baseurl, from, path);
+        let (source, route) =
+            (&self.sources.pages[page].path, &self.sources.pages[page].route.file);
+        let included =
+            || self.included_from(page, link).into_iter().flat_map(|file| readings(&file));
+        readings(source)
+            .find_map(|path| self.routes.by_source(&path))
+            .or_else(|| readings(route).find_map(|path| self.routes.by_url(&path)))
+            .or_else(|| included().find_map(|path| self.routes.by_source(&path)))
+            .or_else(|| {
+                readings(source)
+                    .chain(readings(route))
+                    .chain(included())
+                    .find_map(|path| self.routes.by_intent(&path))
+            })
+            .or_else(|| self.through_project(page, link, path))
+    }
+
+    /// The source path of the included file that a link stands in, if it is in the content folder.
+    fn included_from(&self, page: PageId, link: &Link) -> Option<String> {
+        let file = self.parsed[page].text.file_at(link.offset)?;
+        (*file != self.sources.pages[page].file).then(|| self.source_path(file))?
+    }
+
+    /// A path that leaves the content folder and comes back, as one in an included README does.
+    fn through_project(&self, page: PageId, link: &Link, path: &str) -> Option<Target> {
+        let file = self.parsed[page].text.file_at(link.offset)?.parent()?.join(path);
+        let path = self.source_path(&file)?;
+        self.routes.by_source(&path).or_else(|| self.routes.by_intent(&path))
+    }
+
+    fn source_path(&self, file: &std::path::Path) -> Option<String> {
+        Some(url::from_disk(real_path(file).strip_prefix(&self.sources.folder).ok()?))
+    }
+
+    /// A file of the project that is not part of the site: an image is copied in, and anything
+    /// else is shown in the repository.
+    fn in_project(
+        &mut self,
+        page: PageId,
+        link: &Link,
+        path: &str,
+        parts: Parts,
+    ) -> Option<Result<Target, Diagnostic>> {
+        let written_in = self.parsed[page].text.file_at(link.offset)?;
+        let file = written_in.parent().filter(|_| !path.starts_with('/'))?.join(path);
+        if !self.input.is_file(&file) && !self.input.is_folder(&file) {
+            return None;
+        }
+        let from_sources = url::between(&self.sources.folder, &real_path(&file));
+        if link.embedded {
+            // What the site leaves out of its own folder stays out.
+            if !from_sources.starts_with("../") || !url::has_extension(path, &MEDIA) {
+                return None;
+            }
+            let name = format!(
+                "assets/trifold/media/{}/{}",
+                Digest::of(&from_sources).short(),
+                url::file_name(path)
+            );
+            let asset = Asset { path: name.clone(), file: file.into(), content: Content::Copy };
+            return Some(self.input.stamp(&asset.file).map(|_| {
+                self.borrowed.insert(name.clone(), asset);
+                Target::file(&name).with(parts)
+            }));
+        }
+        let Some(browse_url) = &self.settings.browse_url else {
+            let fault = Diagnostic::warning(format!(
+                "broken link `{}`: that file is not part of the site",
+                link.url
+            ));
+            return Some(
+                Err(fault.hint("add the file to the site, or link to it with a full URL")),
+            );
+        };
+        let (scheme, folder) = browse_url.split_once("://")?;
+        let joined = url::join(folder, &url::encode(&from_sources))?;
+        Some(Ok(Target::Elsewhere(format!("{scheme}://{joined}")).with(parts)))
+    }
+
+    fn missing(&mut self, page: PageId, link: &Link, path: &str) -> Diagnostic {
+        let message = match link.embedded {
+            true => format!("missing file `{}`", link.url),
+            false => format!("broken link `{}`", link.url),
+        };
+        let source = &self.sources.pages[page].path;
+        let meant = url::join(url::folder(source), path).filter(|_| self.may_suggest()).and_then(
+            |wanted| {
+                let name = url::file_name(&wanted);
+                let namesakes = self.routes.paths().filter(|known| url::file_name(known) == name);
+                closest(&wanted, self.routes.paths()).or_else(|| namesakes.min())
+            },
+        );
+        let hint = meant.map_or(ALLOW_HINT.into(), |meant| {
+            let mut url = String::new();
+            url::push_relative(&mut url, source, meant);
+            format!("did you mean `{url}`?")
+        });
+        Diagnostic::warning(message).hint(hint)
+    }
+
+    fn check_fragment(&mut self, target: Target, written: &str) -> (Target, Option<Diagnostic>) {
+        let Target::Page { page, query, fragment: Some(id) } = &target else {
+            return (target, None);
+        };
+        let document = &self.parsed[*page].document;
+        // Browsers give these a meaning of their own.
+        if id.is_empty()
+            || id.eq_ignore_ascii_case("top")
+            || id.starts_with(":~:")
+            || document.has_id(id)
+        {
+            return (target, None);
+        }
+        if let Some((_, moved)) =
+            self.moved.get(page).and_then(|moved| moved.iter().find(|(old, _)| old == id))
+        {
+            return (moved.clone(), None);
+        }
+        let lower = id.to_lowercase();
+        if document.has_id(&lower) {
+            return (
+                Target::Page { page: *page, query: query.clone(), fragment: Some(lower) },
+                None,
+            );
+        }
+        let message = format!(
+            "broken link `{written}`: `{}` has no anchor `{id}`",
+            self.sources.pages[*page].path
+        );
+        let meant = self
+            .may_suggest()
+            .then(|| closest(id, document.ids.iter().map(String::as_str)))
+            .flatten();
+        let hint = meant.map_or("link to one of that page's headings".into(), |meant| {
+            format!("did you mean `#{meant}`?")
+        });
+        (target, Some(Diagnostic::warning(message).hint(hint)))
+    }
+
+    fn may_suggest(&mut self) -> bool {
+        self.broken += 1;
+        self.broken <= SUGGESTIONS
+    }
+}
