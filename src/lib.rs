@@ -25,6 +25,8 @@ mod search;
 mod settings;
 mod site;
 mod source;
+#[cfg(test)]
+mod spec;
 mod text;
 mod url;
 mod value;
