@@ -190,6 +190,8 @@ pub(crate) fn closest<'a>(
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Problem {
     pub offset: usize,
+    /// How many lines further down the fault is, when only its block's offset is known.
+    pub lines_below: usize,
     pub severity: Severity,
     pub message: String,
     pub hint: String,
@@ -197,7 +199,13 @@ pub(crate) struct Problem {
 
 impl Problem {
     pub fn error(offset: usize, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { offset, severity: Severity::Error, message: message.into(), hint: hint.into() }
+        Self {
+            offset,
+            lines_below: 0,
+            severity: Severity::Error,
+            message: message.into(),
+            hint: hint.into(),
+        }
     }
 
     pub fn warning(offset: usize, message: impl Into<String>, hint: impl Into<String>) -> Self {
@@ -205,7 +213,11 @@ impl Problem {
     }
 
     /// The diagnostic that this is at `location`.
-    pub fn at(&self, location: Location) -> Diagnostic {
+    pub fn at(&self, mut location: Location) -> Diagnostic {
+        if self.lines_below > 0 {
+            location.line = location.line.map(|line| line + self.lines_below);
+            location.column = None;
+        }
         let diagnostic = Diagnostic::error(&self.message).at(location).hint(&self.hint);
         Diagnostic { severity: self.severity, ..diagnostic }
     }
