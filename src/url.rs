@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use crate::diagnostic::{Diagnostic, Location};
+
 /// What may stand unescaped in a path. `:` may not, or `a:b.html` would have a scheme.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -44,6 +46,21 @@ impl Route {
             format!("{path}.html")
         };
         Some(Self { path, file })
+    }
+
+    /// As [`from_permalink`](Self::from_permalink), and reports one that climbs out.
+    pub fn checked(
+        permalink: &str,
+        origin: impl FnOnce() -> Location,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let route = Self::from_permalink(permalink.trim());
+        if route.is_none() {
+            let fault = Diagnostic::error(format!("`{permalink}` leads out of the site"));
+            faults
+                .push(fault.at(origin()).hint("write the path from the site's root, without `..`"));
+        }
+        route
     }
 
     /// The route of a file that is served under its own name, or its folder's if it is an index.

@@ -138,6 +138,20 @@ pub fn from_toml<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
     })
 }
 
+/// The line that sets `key` or opens its table, looking from the offset `from` in a TOML file.
+pub fn locate_toml_key(file: &Path, text: &str, from: usize, key: &str) -> Location {
+    let is_key = |&(at, _): &(usize, &str)| {
+        let (before, after) =
+            (&text[..at], text[at + key.len()..].trim_start_matches(['"', '\'', ' ', '\t']));
+        at >= from
+            && !before.ends_with(|c: char| c.is_alphanumeric() || "-_/".contains(c))
+            && after.starts_with(['=', ']', '.'])
+    };
+    text.match_indices(key)
+        .find(is_key)
+        .map_or_else(|| Location::file(file), |(at, _)| Location::offset(file, text, at))
+}
+
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
         Self::Str(text.into())

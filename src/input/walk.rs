@@ -61,8 +61,7 @@ impl Walk<'_> {
         }
         let listing = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
         let mut entries = listing.map_err(|error| unreadable(folder, &error))?;
-        // Cargo marks its target folder like this, wherever that is and whatever it is called.
-        if !prefix.is_empty() && entries.iter().any(|entry| entry.file_name() == "CACHEDIR.TAG") {
+        if !prefix.is_empty() && is_build_output(folder, &entries) {
             return Ok(());
         }
         self.input.record(Access::Folder, folder);
@@ -125,6 +124,16 @@ impl Walk<'_> {
         };
         Err(Diagnostic::error(message).in_file(link).hint("remove it, or exclude it from the site"))
     }
+}
+
+/// Whether a folder is Cargo's target folder. A section of a site may be called `target` too.
+fn is_build_output(folder: &Path, entries: &[fs::DirEntry]) -> bool {
+    let has = |names: &[&str]| {
+        entries.iter().any(|entry| names.iter().any(|&name| entry.file_name() == name))
+    };
+    has(&["CACHEDIR.TAG"])
+        || folder.ends_with("target")
+            && (has(&["debug", "release"]) || folder.with_file_name("Cargo.toml").exists())
 }
 
 fn is_never_content(name: &str) -> bool {

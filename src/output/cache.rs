@@ -70,7 +70,7 @@ impl Cache {
     }
 
     /// Drops the entries that this build did not use, once they are half of the log.
-    pub fn compact(&self) {
+    pub(super) fn compact(&self) {
         let used = lock(&self.used);
         let unused = self.entries.iter().filter(|(key, _)| !used.contains(key));
         if unused.map(|(_, entry)| entry.len()).sum::<usize>() * 2 <= self.old.len() {

@@ -20,8 +20,8 @@ use std::time::SystemTime;
 
 pub use self::cache::Cache;
 use self::manifest::{Manifest, Record};
-pub use self::state::STATE;
 use self::state::State;
+pub use self::state::{STATE, folders, refuse_sources};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::input::Input;
@@ -54,6 +54,8 @@ impl Tree {
 
 /// The output folder, locked for one build.
 pub struct Output {
+    /// The results that this executable kept from earlier builds.
+    pub cache: Cache,
     /// `None` in a dry run.
     state: Option<State>,
     previous: Manifest,
@@ -82,23 +84,17 @@ pub struct Changes {
 
 impl Output {
     /// Waits for other builds into `root` to end, and reads what the last one left.
-    ///
-    /// Refuses if one of the trees is, or holds, the folder `sources`.
-    pub fn open(root: &Path, sources: &Path, options: Options) -> Result<Self> {
-        let state = State::open(root, sources)?;
-        let previous = Manifest::load(&state.manifest());
-        Ok(Self {
-            state: Some(state),
-            previous,
-            identity: state::identity(),
-            options,
-            ..Self::discarding()
-        })
+    pub fn open(root: &Path, options: Options) -> Result<Self> {
+        let state = State::open(root)?;
+        let (previous, identity) = (Manifest::load(&state.manifest()), state::identity());
+        let cache = Cache::open(state.cache(), identity, options.force);
+        Ok(Self { state: Some(state), previous, identity, cache, options, ..Self::discarding() })
     }
 
     /// An output that takes every file and writes none.
     pub fn discarding() -> Self {
         Self {
+            cache: Cache::default(),
             state: None,
             previous: Manifest::default(),
             next: Mutex::default(),
@@ -108,12 +104,9 @@ impl Output {
         }
     }
 
-    /// Loads the results that this executable kept from earlier builds.
-    pub fn cache(&self) -> Cache {
-        match &self.state {
-            Some(state) => Cache::open(state.cache(), self.identity, self.options.force),
-            None => Cache::default(),
-        }
+    /// Whether the last build left a file at `path`.
+    pub fn had(&self, tree: Tree, path: &str) -> bool {
+        name(tree, path).is_ok_and(|name| self.previous.get(&name).is_some())
     }
 
     /// Puts a file in a tree. If the tree has the same bytes there already, they are left alone.
@@ -170,6 +163,7 @@ impl Output {
 
     /// Moves the staged files into the trees, and removes what trifold wrote and no longer wants.
     pub fn commit(&self) -> Result<Changes> {
+        self.cache.compact();
         match &self.state {
             Some(state) => {
                 commit::commit(state, &self.previous, &lock(&self.next), self.options.backdate)

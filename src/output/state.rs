@@ -22,18 +22,8 @@ pub struct State {
 }
 
 impl State {
-    pub fn open(root: &Path, sources: &Path) -> Result<Self> {
-        let sources = real_path(sources);
-        for name in Tree::ALL.map(Tree::folder).into_iter().chain([STATE]) {
-            let folder = root.join(name);
-            refuse_link(&folder)?;
-            if sources.starts_with(real_path(&folder)) {
-                let message =
-                    format!("the sources are inside the output folder `{}`", folder.display());
-                return Err(Diagnostic::error(message)
-                    .hint("move the sources, or choose another folder with `--out`"));
-            }
-        }
+    pub fn open(root: &Path) -> Result<Self> {
+        folders(root).try_for_each(|folder| refuse_link(&folder))?;
         let own = root.join(STATE);
         let (lock, stage, ignore) = (own.join("lock"), own.join("stage"), own.join(".gitignore"));
         refuse_link(&lock)?;
@@ -79,6 +69,25 @@ pub fn identity() -> Digest {
     match fs::metadata(&executable) {
         Ok(metadata) => Digest::of(&(executable, Stamp::from(&metadata))),
         Err(_) => Digest::of(&std::time::SystemTime::now()),
+    }
+}
+
+/// The folders under `root` that trifold writes to.
+pub fn folders(root: &Path) -> impl Iterator<Item = PathBuf> {
+    Tree::ALL.map(Tree::folder).into_iter().chain([STATE]).map(|name| root.join(name))
+}
+
+/// Refuses to build into `root` if one of its trees is, or holds, the folder `sources`.
+pub fn refuse_sources(root: &Path, sources: &Path) -> Result<()> {
+    let sources = real_path(sources);
+    match folders(root).find(|folder| sources.starts_with(real_path(folder))) {
+        Some(folder) => {
+            let message =
+                format!("the sources are inside the output folder `{}`", folder.display());
+            Err(Diagnostic::error(message)
+                .hint("move the sources, or choose another folder with `--out`"))
+        }
+        None => Ok(()),
     }
 }
 

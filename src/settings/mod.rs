@@ -3,9 +3,15 @@
 //! Later wins over earlier: the Cargo package's fields, the format's own file, trifold's own
 //! settings, and what the person who runs the build asks for.
 
+pub mod own;
+pub mod repository;
+
 use std::path::PathBuf;
 
 use serde::Serialize;
+
+use crate::package::Package;
+use crate::url;
 
 /// The settings of one site. Text is plain unless a field says that it is HTML.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize)]
@@ -120,7 +126,53 @@ impl Default for Settings {
     }
 }
 
+/// What the person who runs the build asks for, through flags or setters.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub url: Option<String>,
+    pub baseurl: Option<String>,
+    pub offline: Option<bool>,
+    pub book: Option<bool>,
+    pub min_pages: Option<usize>,
+    pub allow_links: Vec<String>,
+}
+
 impl Settings {
+    /// The defaults, with what a package's manifest says.
+    pub fn of_package(package: &Package) -> Self {
+        Self {
+            title: package.name.clone(),
+            description: package.description.clone(),
+            authors: package.authors.clone(),
+            version: package.version.clone(),
+            license: package.license.clone(),
+            repository: package.repository.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Applies the last layer, and brings each value into the form that its field describes.
+    pub fn finish(&mut self, overrides: &Overrides) {
+        self.offline = overrides.offline.unwrap_or(self.offline);
+        self.book = overrides.book.unwrap_or(self.book);
+        self.min_pages = overrides.min_pages.unwrap_or(self.min_pages);
+        self.allow_links.extend_from_slice(&overrides.allow_links);
+        self.edit_url.take_if(|url| url.is_empty());
+
+        // People paste the site's whole address, with its base path and with or without a scheme.
+        let address = overrides.url.as_ref().unwrap_or(&self.url).trim();
+        let (scheme, rest) =
+            address.split_once("://").unwrap_or(("https", address.trim_start_matches('/')));
+        let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
+        let base = overrides.baseurl.as_ref().unwrap_or(&self.baseurl).trim().trim_matches('/');
+        let path = path.trim_matches('/');
+        let is_whole = path.ends_with(base)
+            || !path.is_empty() && overrides.url.is_some() && overrides.baseurl.is_none();
+        let base = url::join(path, if is_whole { "" } else { base }).unwrap_or_default();
+        self.baseurl = format!("/{}", url::decode(&base)).trim_end_matches('/').into();
+        self.url = if host.is_empty() { String::new() } else { format!("{scheme}://{host}") };
+    }
+
     /// Whether the site's text runs from right to left.
     pub fn is_right_to_left(&self) -> bool {
         const LANGUAGES: [&str; 13] =
@@ -144,7 +196,7 @@ impl Settings {
 
     /// The full URL of a path in the site. Without `url` it starts at the host's root.
     pub fn absolute_url(&self, path: &str) -> String {
-        format!("{}{}/{}", self.url, crate::url::encode(&self.baseurl), crate::url::encode(path))
+        format!("{}{}/{}", self.url, url::encode(&self.baseurl), url::encode(path))
     }
 }
 

@@ -76,6 +76,11 @@ impl Navigation {
         trail
     }
 
+    /// Whether a page has a turn in the reading order.
+    pub fn is_listed(&self, page: PageId) -> bool {
+        self.places[page].1.is_some()
+    }
+
     pub fn previous(&self, page: PageId) -> Option<PageId> {
         Some(self.order[self.places[page].1?.checked_sub(1)?])
     }

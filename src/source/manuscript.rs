@@ -84,6 +84,11 @@ impl Manuscript {
         })
     }
 
+    /// Marks it as made by a hook.
+    pub fn generated(self) -> Self {
+        Self { generated: true, ..self }
+    }
+
     /// Where `key` stands in the front matter, or else the whole file.
     pub fn locate(&self, key: &str) -> Location {
         let sets_key = |line: &str| {

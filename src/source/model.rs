@@ -162,3 +162,19 @@ impl Entry {
         Self { kind, label: None, number: None, hidden: false, children: Vec::new() }
     }
 }
+
+impl Redirect {
+    /// A redirect from a path, which may have a fragment, to a URL.
+    pub fn to_url(
+        from: &str,
+        to: &str,
+        origin: Location,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let (path, fragment) = from
+            .split_once('#')
+            .map_or((from, None), |(path, fragment)| (path, Some(fragment.into())));
+        let from = Route::checked(path, || origin.clone(), faults)?;
+        Some(Self { from, fragment, to: Destination::Url(to.into()), origin })
+    }
+}

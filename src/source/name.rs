@@ -1,6 +1,8 @@
 //! What the name of a file says about a page that says nothing itself.
 
-use crate::url;
+use std::collections::HashSet;
+
+use crate::url::{self, Route};
 
 /// Whether a file stands for its folder.
 pub fn is_index(path: &str) -> bool {
@@ -29,4 +31,18 @@ pub fn label(path: &str) -> String {
     let words = split_number(name).1.replace(['-', '_'], " ");
     let mut letters = words.trim().chars();
     letters.next().map_or("Home".into(), |first| first.to_uppercase().chain(letters).collect())
+}
+
+/// The route of each Markdown file: its own path with `.html`, but `index.html` for a folder's index.
+pub fn routes<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> Vec<Route> {
+    let is_named_index =
+        |path: &&str| url::file_name(url::split_extension(path).0).eq_ignore_ascii_case("index");
+    let indexed: HashSet<_> = paths.clone().filter(is_named_index).map(url::folder).collect();
+    let route = |path: &str| match is_named_index(&path)
+        || is_index(path) && !indexed.contains(url::folder(path))
+    {
+        true => Route::from_file(&format!("{}index.html", url::folder(path))),
+        false => Route::from_file(&format!("{}.html", url::split_extension(path).0)),
+    };
+    paths.map(route).collect()
 }
