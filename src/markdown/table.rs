@@ -89,10 +89,14 @@ fn rows(block: &str) -> Option<Vec<Row>> {
     (has_cells && (rows.len() > 1 || block.starts_with('|'))).then_some(rows)
 }
 
-fn rule(line: &str) -> Option<Row> {
-    let is_rule = line.contains(['-', '='])
+/// Whether a line is a rule between rows.
+pub fn is_rule(line: &str) -> bool {
+    line.contains(['-', '='])
+        && line.contains(['|', '+'])
         && line.bytes().all(|byte| b"|+-=: \t".contains(&byte))
-        && line.contains(['|', '+']);
+}
+
+fn rule(line: &str) -> Option<Row> {
     let alignment = |column: &str| match (column.starts_with(':'), column.ends_with(':')) {
         (true, true) => Alignment::Center,
         (true, false) => Alignment::Left,
@@ -106,7 +110,7 @@ fn rule(line: &str) -> Option<Row> {
             .map(alignment)
             .collect()
     };
-    is_rule.then(|| Row::Rule { columns: columns(), opens_footer: line.contains('=') })
+    is_rule(line).then(|| Row::Rule { columns: columns(), opens_footer: line.contains('=') })
 }
 
 /// Splits a line that starts at `offset` at its pipes, if it has any.

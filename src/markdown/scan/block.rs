@@ -3,6 +3,7 @@
 use super::{Kind, Scanner, unquoted};
 use crate::markdown::attributes::AttributeList;
 use crate::markdown::html::{self, Token};
+use crate::markdown::table;
 use crate::markdown::tags::{self, Holds};
 
 /// An open block of fenced code.
@@ -86,6 +87,13 @@ impl Scanner<'_, '_> {
             content.strip_prefix("*[").and_then(|rest| rest.split_once("]:"))
         {
             self.found.abbreviations.push((name.into(), title.trim().into()));
+            Kind::Nothing
+        } else if self.dialect.lenient
+            && after_blank
+            && content.starts_with('|')
+            && table::is_rule(content)
+        {
+            // The top border of a table, which CommonMark would take for a paragraph.
             Kind::Nothing
         } else if content.starts_with("{::") {
             let kind;
