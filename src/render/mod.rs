@@ -1,1 +1,42 @@
-//! The `render` module.
+//! Turns a [`Site`](crate::site::Site) and a [`Theme`] into the files of the two browsable trees.
+//!
+//! A page's template runs once, and gives a draft with holes wherever the trees differ. Each tree
+//! then fills the holes its own way. A page is drawn again only when something that it shows has
+//! changed, and its size does not grow with the site's.
+
+mod asset;
+mod bundle;
+mod crawlers;
+mod draft;
+mod engine;
+mod rebase;
+mod renderer;
+mod sass;
+mod sidebar;
+mod theme;
+mod utility;
+mod view;
+
+pub use self::asset::{asset, asset_bytes};
+pub use self::bundle::{Bundle, site_styles};
+pub use self::renderer::Renderer;
+pub use self::theme::Theme;
+pub use self::utility::utility_css;
+use crate::output::Tree;
+use crate::settings::Settings;
+use crate::site::{self, Edition};
+
+/// The folder of the theme's own files in the trees.
+const ASSETS: &str = "assets/trifold/";
+
+/// The page that a host shows in place of any that it lacks.
+const NOT_FOUND: &str = "404.html";
+
+/// The trees that get the file at `path`, and how each spells the URLs in it.
+fn editions(settings: &Settings, path: &str) -> impl Iterator<Item = (Tree, Edition)> + use<> {
+    let online = if path == NOT_FOUND { Edition::Rooted } else { Edition::Online };
+    let is_offline = settings.offline && site::is_offline(settings, path);
+    [(Tree::Online, online), (Tree::Offline, Edition::Offline)]
+        .into_iter()
+        .filter(move |&(tree, _)| tree == Tree::Online || is_offline)
+}

@@ -1,0 +1,116 @@
+//! The stylesheets and scripts that pages share.
+
+use std::fmt::Write;
+
+use super::{Theme, sass};
+use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
+use crate::input::Input;
+use crate::output::Cache;
+use crate::settings::{Callout, Settings};
+use crate::url;
+
+/// The theme's stylesheet.
+const STYLES: &str = "styles/site.scss";
+
+/// Holds the variables and mixins that a site's own Sass may count on.
+const COMPAT: &str = "styles/compat";
+
+/// The compiled CSS and the joined scripts. It depends on no page.
+#[derive(Hash)]
+pub struct Bundle {
+    /// By file name, in the order in which a page loads them.
+    pub(super) stylesheets: Vec<(&'static str, String)>,
+    /// What every page runs.
+    pub(super) script: String,
+    /// What the search box loads when it is first used.
+    pub(super) search_script: Option<String>,
+}
+
+impl Bundle {
+    /// A fault in a site's Sass is reported, and leaves the theme's own styles whole.
+    pub fn build(
+        theme: &Theme,
+        settings: &Settings,
+        input: &Input,
+        cache: &Cache,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Self {
+        // Only the site's own Sass can fail, or import files that a key would not cover.
+        let is_stock = theme.own_texts().all(|(path, _)| !path.starts_with("styles/"));
+        let styles = match is_stock {
+            true => cache.get_or_insert(Digest::of(&STYLES), || theme.sass(STYLES, input, faults)),
+            false => theme.sass(STYLES, input, faults),
+        };
+        let mut compile = || site_styles(theme, settings, input, faults);
+        let custom = match is_stock && settings.sass.is_empty() {
+            true => cache.get_or_insert(Digest::of(&(COMPAT, rules(settings))), compile),
+            false => compile(),
+        };
+        let mut stylesheets = vec![("site.css", styles), ("custom.css", custom)];
+        stylesheets.retain(|(_, css)| !css.is_empty());
+
+        let is_wanted = |path: &&str| settings.search || *path != "scripts/search-box.js";
+        Self {
+            stylesheets,
+            script: join(theme, theme.paths("scripts/").filter(is_wanted)),
+            search_script: settings.search.then(|| join(theme, theme.paths("search/"))),
+        }
+    }
+}
+
+/// The CSS that follows from a site's accent colour, its callouts and its own Sass files.
+pub fn site_styles(
+    theme: &Theme,
+    settings: &Settings,
+    input: &Input,
+    faults: &mut Vec<Diagnostic>,
+) -> String {
+    let rules = rules(settings);
+    if rules.is_empty() && settings.sass.is_empty() {
+        return String::new();
+    }
+    let compat = theme.file(COMPAT);
+    let folders = [&settings.sass_folders[..], std::slice::from_ref(&compat)].concat();
+    let compile = |imports: &str| {
+        let source = format!("@import \"support/support\";{imports}@import \"settings\";{rules}");
+        sass::compile(&compat.join("custom.scss"), &source, &folders, Some(theme), input)
+    };
+    let import = |file: &std::path::PathBuf| {
+        format!("@import {};", sass::quote(&url::between(&compat, file)))
+    };
+    compile(&settings.sass.iter().map(import).collect::<String>()).unwrap_or_else(|fault| {
+        faults.push(fault);
+        compile("").unwrap_or_default()
+    })
+}
+
+/// The settings that affect styles, as calls of the mixins in `_settings.scss`.
+fn rules(settings: &Settings) -> String {
+    // These become selectors and variables, where no escape would help.
+    let is_name = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
+    };
+    let mut rules = String::new();
+    if let Some(accent) = &settings.accent {
+        let colour = accent.replace([';', '{', '}', '<', '"', '\'', '\\', '*'], "");
+        _ = write!(rules, "@include trifold-accent({});", sass::quote(&colour));
+    }
+    for Callout { name, title, color } in &settings.callouts {
+        if is_name(name) {
+            let shade = format!("{}-300", if is_name(color) { color } else { "grey-dk" });
+            let colour = format!("if(variable-exists(\"{shade}\"), ${shade}, $grey-dk-000)");
+            let title = title.as_deref().map_or("null".into(), sass::quote);
+            _ = write!(rules, "@include trifold-callout(\"{name}\", {title}, {colour});");
+        }
+    }
+    rules
+}
+
+/// Several scripts as one. They share their top-level names with each other, and not with the page.
+fn join<'a>(theme: &Theme, paths: impl Iterator<Item = &'a str>) -> String {
+    let scripts = paths.filter(|path| url::has_extension(path, &["js"]));
+    let body: String = scripts.filter_map(|path| theme.script(path)).collect();
+    format!("(() => {{\n\"use strict\";\n{body}}})();\n")
+}

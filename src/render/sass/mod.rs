@@ -1,0 +1,138 @@
+//! Compiles Sass to compact CSS.
+//!
+//! Imports come from the theme or through [`Input`], so they are confined and recorded like any
+//! other read.
+
+mod meter;
+
+use std::cell::RefCell;
+use std::path::{Component, Path, PathBuf};
+use std::{fmt, io};
+
+use grass_compiler::{ErrorKind, Fs, Options, OutputStyle};
+
+use super::Theme;
+use crate::diagnostic::{Diagnostic, Location, Result};
+use crate::input::Input;
+
+/// The CSS for `source`, which is the text of `file`. Imports are also looked for in `folders`.
+pub fn compile(
+    file: &Path,
+    source: &str,
+    folders: &[PathBuf],
+    theme: Option<&Theme>,
+    input: &Input,
+) -> Result<String> {
+    meter::run(file, |meter| {
+        let entry = (file, source);
+        let files = Files { entry, theme, input, refusal: RefCell::default() };
+        let options = Options::default()
+            .fs(&files)
+            .logger(meter)
+            .load_paths(folders)
+            .style(OutputStyle::Compressed)
+            .allows_charset(false);
+        grass_compiler::from_path(file, &options)
+            .map_err(|error| files.refusal.take().unwrap_or_else(|| diagnose(*error, file)))
+    })
+}
+
+/// Any text as a Sass string.
+pub fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        if matches!(c, '"' | '\\' | '#') || c.is_control() {
+            quoted.push_str(&format!("\\{:x} ", u32::from(c)));
+        } else {
+            quoted.push(c);
+        }
+    }
+    quoted + "\""
+}
+
+fn diagnose(error: grass_compiler::Error, entry: &Path) -> Diagnostic {
+    let (message, place) = match error.kind() {
+        ErrorKind::ParseError { message, loc, .. } => {
+            (message, Location::line(loc.file.name(), loc.begin.line + 1))
+        }
+        _ => ("cannot read it".into(), Location::file(entry)),
+    };
+    Diagnostic::error(format!("invalid Sass: {}", message.trim_end_matches('.')))
+        .at(place)
+        .hint("its styles are left out until this is corrected")
+}
+
+/// The disk as the compiler sees it.
+struct Files<'a> {
+    entry: (&'a Path, &'a str),
+    theme: Option<&'a Theme>,
+    input: &'a Input,
+    /// Why a read failed. The compiler would keep only the message.
+    refusal: RefCell<Option<Diagnostic>>,
+}
+
+impl Files<'_> {
+    /// The theme and the path in it, for a file in the theme's folder.
+    fn in_theme(&self, file: &Path) -> Option<(&Theme, String)> {
+        self.theme.and_then(|theme| Some((theme, theme.path(file)?)))
+    }
+
+    fn text(&self, file: &Path) -> Result<String> {
+        if file == self.entry.0 {
+            return meter::instrument(file, self.entry.1);
+        }
+        match self.in_theme(file) {
+            Some((theme, path)) if theme.is_own(&path) => {
+                meter::instrument(file, theme.text(&path).unwrap_or_default())
+            }
+            Some((theme, path)) => Ok(theme.text(&path).unwrap_or_default().into()),
+            None => meter::instrument(file, &self.input.text(file)?),
+        }
+    }
+}
+
+impl Fs for Files<'_> {
+    fn is_dir(&self, path: &Path) -> bool {
+        let path = without_dots(path);
+        self.in_theme(&path).is_some() || self.input.is_folder(&path)
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        let file = without_dots(path);
+        match self.in_theme(&file) {
+            Some((theme, path)) => theme.text(&path).is_some(),
+            // A stylesheet may import a partial that has its own name.
+            None => file != self.entry.0 && self.input.is_file(&file),
+        }
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.text(path).map(String::into_bytes).map_err(|fault| {
+            self.refusal.replace(Some(fault));
+            io::ErrorKind::Other.into()
+        })
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(without_dots(path))
+    }
+}
+
+impl fmt::Debug for Files<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Files").finish_non_exhaustive()
+    }
+}
+
+/// Follows `..` as in a URL, which is what an import is. The theme's folders are not on the disk.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            other => plain.push(other),
+        }
+    }
+    plain
+}
