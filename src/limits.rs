@@ -14,5 +14,8 @@ pub const INCLUDE_DEPTH: usize = 32;
 /// How many `{{#include}}` directives one page may expand, nested ones included.
 pub const INCLUDES: usize = 10_000;
 
+/// How many tags, turns of a loop and the like the Liquid of one page may take.
+pub const LIQUID_STEPS: usize = 2_000_000;
+
 /// How many values one YAML file may hold once its aliases are expanded.
 pub const YAML_NODES: usize = 1_000_000;

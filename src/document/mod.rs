@@ -1,11 +1,23 @@
 //! Turns a page's text into a [`Document`].
+//!
+//! This is the costly step, where code is highlighted and maths and diagrams are drawn. Its result
+//! depends only on the text and the dialect, so it is cached under those.
 
+mod code;
+mod description;
 mod model;
+mod write;
 
 use std::sync::Arc;
 
-pub use self::model::{Body, Document, Heading, Hole, Link};
+pub use self::model::{Body, Document, Example, Heading, Hole, Link};
+use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
+use crate::input::Input;
+
+use crate::markdown::{self, Dialect, Element, Parse};
+use crate::output::Cache;
+use crate::source::{Page, PageId, Sources};
 use crate::text::Text;
 
 /// A page's expanded text, and what it parses to.
@@ -14,4 +26,55 @@ pub struct Parsed {
     pub document: Document,
     /// Changes whenever `document` does.
     pub key: Digest,
+}
+
+impl Parsed {
+    /// Expands a page, and parses it unless the cache has the result.
+    pub fn new(
+        sources: &Sources,
+        id: PageId,
+        dialect: &Dialect,
+        input: &Input,
+        cache: &Cache,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let page = &sources.pages[id];
+        let text = sources.expander.expand(id, page, input, faults);
+        let key = Digest::of(&(text.as_str(), page.is_html, dialect));
+        let document: Document =
+            cache.get_or_insert(key, || write::document(parse(page, &text, dialect)));
+        faults.extend(
+            document.problems.iter().map(|problem| problem.at(text.locate(problem.offset))),
+        );
+        Self { text, document, key }
+    }
+}
+
+/// The tree that a page's document was made from. Trees are large, so none is kept.
+pub fn tree(page: &Page, text: &Text, dialect: &Dialect) -> Element {
+    parse(page, text, dialect).root
+}
+
+/// Parses Markdown that belongs to no page.
+pub fn from_markdown(text: &str, dialect: &Dialect) -> Document {
+    write::document(markdown::parse(text, dialect))
+}
+
+/// One warning for all the diagrams that this build could only show as text.
+pub fn undrawn_diagrams(sources: &Sources, parsed: &[Parsed]) -> Option<Diagnostic> {
+    let pages =
+        sources.pages.iter().zip(parsed).filter(|(_, parsed)| parsed.document.has_undrawn_diagram);
+    let first = pages.map(|(page, _)| &page.file).chain(sources.undrawn_diagrams()).next()?;
+    let warning = Diagnostic::warning(
+        "Mermaid diagrams are not drawn, because trifold's `mermaid` feature is off",
+    );
+    Some(warning.in_file(first).hint("add `features = [\"mermaid\"]` to the dependency, or install with `--features cli,mermaid`"))
+}
+
+fn parse(page: &Page, text: &Text, dialect: &Dialect) -> Parse {
+    if page.is_html {
+        markdown::parse_html(text.as_str())
+    } else {
+        markdown::parse(text.as_str(), dialect)
+    }
 }

@@ -20,6 +20,8 @@ pub struct Document {
     pub text: String,
     /// The first sentence.
     pub description: Option<String>,
+    /// The blocks of Rust, which can be run as tests.
+    pub examples: Vec<Example>,
     pub problems: Vec<Problem>,
     /// Whether a diagram is shown as its source, because this build cannot draw.
     pub has_undrawn_diagram: bool,
@@ -50,6 +52,19 @@ pub struct Heading {
     pub keywords: Vec<String>,
     /// Whether the author keeps it out of tables of contents.
     pub unlisted: bool,
+}
+
+/// A block of Rust.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Example {
+    /// `rust`, or one of the words that rustdoc takes to mean it, such as `no_run`.
+    pub language: String,
+    /// The other words after the fence.
+    pub flags: Vec<String>,
+    /// Every line, the hidden ones without their markers.
+    pub text: String,
+    /// Where its opening fence is in the page's text.
+    pub offset: usize,
 }
 
 /// A URL in an attribute, as the author wrote it.

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 
 use super::attributes::AttributeList;
 use super::stack::Stack;
-use super::{Attributes, Dialect, Element, Node, Parse, footnotes, ids, toc, typography};
+use super::{Attributes, Dialect, Element, Node, Parse, code, footnotes, ids, toc, typography};
 use crate::diagnostic::Problem;
 use crate::limits;
 
@@ -118,6 +118,7 @@ impl<'d> Builder<'d> {
         });
         let mut problems = Vec::from_iter(too_deep);
         let mut root: Element = self.stack.finish();
+        code::adopt_html(&mut root);
         footnotes::gather(&mut root, self.dialect.ids, &mut problems);
         if self.dialect.guillemets {
             typography::guillemets(&mut root);

@@ -1,6 +1,6 @@
 //! Reads a fence's info string, and finds the lines that the author hid.
 
-use super::{Code, Dialect, Maths, Node};
+use super::{Code, Dialect, Element, Maths, Node};
 
 /// A block of code from its info string and its text.
 pub fn block(info: &str, mut text: String, offset: usize, dialect: &Dialect) -> Code {
@@ -62,4 +62,29 @@ fn unmark(text: &mut String, marker: impl Fn(&str) -> Option<(&str, bool)>) -> V
     }
     *text = unmarked;
     hidden
+}
+
+/// Turns each `<pre><code class="language-x">` that holds only text into a block like any other.
+pub fn adopt_html(parent: &mut Element) {
+    for child in &mut parent.children {
+        let Node::Element(element) = child else { continue };
+        match from_html(element) {
+            Some(code) => *child = Node::Code(Box::new(code)),
+            None => adopt_html(element),
+        }
+    }
+}
+
+fn from_html(pre: &Element) -> Option<Code> {
+    let ("pre", [Node::Element(code)]) = (&*pre.tag, &*pre.children) else { return None };
+    let ("code", [Node::Text(text)]) = (&*code.tag, &*code.children) else { return None };
+    let language = code.attributes.classes().find_map(|class| class.strip_prefix("language-"))?;
+    let text = if text.ends_with('\n') { text.clone() } else { format!("{text}\n") };
+    Some(Code {
+        language: language.to_lowercase(),
+        text,
+        attributes: pre.attributes.clone(),
+        offset: pre.offset,
+        ..Code::default()
+    })
 }
