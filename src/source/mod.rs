@@ -1,11 +1,21 @@
 //! Turns a folder in any of the formats into pages, assets, redirects and an outline.
+//!
+//! A [`Setup`] chooses the format and settles the settings. It then lists the files, reads each
+//! into a [`Manuscript`], and arranges those into [`Sources`]. This is the last module that knows
+//! which tool a site was written for.
 
+pub mod data;
+mod diagrams;
+mod directive;
 mod format;
 mod jekyll;
 mod liquid;
 mod manuscript;
+mod mdbook;
 mod model;
 mod name;
+mod plain;
+mod setup;
 
 pub use self::format::{Format, Listing, Material};
 pub use self::manuscript::Manuscript;
@@ -13,3 +23,4 @@ pub use self::model::{
     Asset, Content, Destination, Entry, Expand, Kind, Page, PageId, Redirect, Sources,
 };
 pub use self::name::label;
+pub use self::setup::Setup;
