@@ -1,4 +1,52 @@
 //! Documentation as part of `cargo build`.
+//!
+//! With trifold under `[build-dependencies]`, this is a complete `build.rs`:
+//!
+//! ```no_run
+//! fn main() {
+//!     trifold::Build::new().build_script();
+//! }
+//! ```
+//!
+//! It turns the Markdown in `docs/` into three trees under `target/site/<package>/`: `_site/` to
+//! host, `_site-offline/` to open from disk, and the book in `_site-pdf/`. The folder may be plain
+//! Markdown, an mdBook book or a just-the-docs site.
+//!
+//! With trifold under `[dev-dependencies]`, one test builds the same trees and fails on any broken
+//! link:
+//!
+//! ```no_run
+//! #[test]
+//! fn docs() {
+//!     trifold::Build::new().run().assert_clean();
+//! }
+//! ```
+//!
+//! [`Build`] has the settings and the hooks, and [`Report`] has the results.
+//!
+//! # Phases
+//!
+//! 1. **Read:** the folder becomes pages, assets, redirects and an outline.
+//! 2. **Parse:** each page becomes HTML with holes for its links.
+//! 3. **Link:** every link is resolved once, which is also the link check.
+//! 4. **Render:** each tree fills the holes in its own way.
+//! 5. **Commit:** the files that changed move into place, and stale ones go.
+//!
+//! The phases overlap, as tasks of a [`schedule::Graph`].
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `cli` | The `trifold` binary, with live preview |
+//! | `mermaid` | Diagrams drawn at build time |
+//! | `pdf` | The book typeset as a PDF |
+
+#![allow(
+    clippy::needless_doctest_main,
+    clippy::test_attr_in_doctest,
+    reason = "the examples above are whole files"
+)]
 
 mod book;
 mod build;
@@ -10,12 +58,14 @@ mod document;
 mod escape;
 mod glob;
 mod highlight;
+mod hooks;
 mod input;
 mod limits;
 mod markdown;
 mod maths;
 mod output;
 mod package;
+mod pipeline;
 mod progress;
 mod project;
 mod render;
@@ -30,6 +80,11 @@ mod spec;
 mod text;
 mod url;
 mod value;
+mod view;
 
+pub use crate::build::Build;
 pub use crate::diagnostic::{Diagnostic, Location, Severity};
+pub use crate::hooks::{Generator, HookResult, Inspector};
 pub use crate::output::Tree;
+pub use crate::report::Report;
+pub use crate::view::{Heading, Link, Page};
