@@ -3,6 +3,14 @@
 #![allow(clippy::disallowed_methods, reason = "tests set up and inspect real files")]
 
 mod book;
+mod crawler;
+mod guarantees;
+mod harness;
+mod incremental;
 mod jekyll;
+mod links;
+mod mdbook;
+mod plain;
 mod search;
+mod settings;
 mod theme;
