@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use super::neutral_folder;
+use super::{neutral_folder, read};
 use crate::diagnostic::Diagnostic;
 
 /// The commit that a site was built from.
@@ -42,6 +42,12 @@ pub fn head(repository: &Path, faults: &mut Vec<Diagnostic>) -> Option<Commit> {
             None
         }
     }
+}
+
+/// The default branch of `origin`, which a clone notes in a file.
+pub fn default_branch(repository: &Path) -> Option<String> {
+    let reference = read(&repository.join(".git/refs/remotes/origin/HEAD")).ok()?;
+    Some(reference.strip_prefix("ref: refs/remotes/origin/")?.trim_end().into())
 }
 
 fn parse(listing: &str) -> Option<Commit> {

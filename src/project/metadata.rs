@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::{Metadata, MetadataCommand};
 use serde::Deserialize;
 
-use super::{MANIFEST, features, neutral_folder};
+use super::{MANIFEST, features, neutral_folder, owner, read};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{Bounds, Input, real_path};
+use crate::input::real_path;
 use crate::package::Package;
 use crate::value::{self, Value};
 
@@ -45,18 +45,18 @@ impl Membership {
             let manifest = folder.join(MANIFEST);
             metadata.packages.iter().find(|member| member.manifest_path == manifest)
         };
-        let Some(owner) = member_in(folder) else { return Self::unaided(folder, target) };
+        let Some(builder) = member_in(folder) else { return Self::unaided(folder, target) };
         // An unpublished package that is nothing but the site documents the package around it.
-        let only_builds = source == folder && owner.publish.as_ref().is_some_and(Vec::is_empty);
+        let only_builds = source == folder && builder.publish.as_ref().is_some_and(Vec::is_empty);
         let subject = folder.ancestors().skip(1).find_map(member_in).filter(|_| only_builds);
-        let settings = Value::deserialize(&owner.metadata["trifold"]).unwrap_or_default();
+        let settings = Value::deserialize(&builder.metadata["trifold"]).unwrap_or_default();
         Ok(Self {
-            package: Package { manifest, settings, ..facts(subject.unwrap_or(owner))? },
+            package: Package { manifest, settings, ..facts(subject.unwrap_or(builder))? },
             subject: subject.map(|subject| subject.manifest_path.clone().into()),
             workspace: real_path(metadata.workspace_root.as_ref()),
             target,
             warning: None,
-            slot: owner.name.to_string(),
+            slot: builder.name.to_string(),
         })
     }
 
@@ -97,7 +97,7 @@ impl Membership {
 
     /// The output folder, unless another is named.
     pub fn out(&self) -> PathBuf {
-        self.target.join("site").join(&self.slot)
+        owner::vacancy(self.target.join("site").join(&self.slot), &self.package.manifest)
     }
 }
 
@@ -153,8 +153,4 @@ fn ask_cargo(manifest: &Path) -> Result<Metadata> {
             .in_file(manifest)
             .hint("until `cargo metadata` works here, features and inherited fields are left out")
     })
-}
-
-fn read(manifest: &Path) -> Result<String> {
-    Input::new(Bounds { allowed: vec![manifest.into()], ..Bounds::default() }).text(manifest)
 }

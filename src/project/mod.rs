@@ -6,6 +6,7 @@
 mod features;
 mod git;
 mod metadata;
+mod owner;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ use std::path::{Path, PathBuf};
 pub use self::git::Commit;
 use self::metadata::Membership;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::input::real_path;
+use crate::input::{Bounds, Input, real_path};
 use crate::package::Package;
 
 /// The name of a package's manifest.
@@ -34,6 +35,8 @@ pub struct Project {
     /// The folders that may be read: the source, the repository and the workspace.
     pub roots: Vec<PathBuf>,
     pub repository: Option<PathBuf>,
+    /// The default branch of the repository's origin.
+    pub branch: Option<String>,
     /// Cargo's target folder.
     pub target: Option<PathBuf>,
     /// The manifests that `package` was made from.
@@ -83,6 +86,7 @@ impl Project {
             out: real_path(out.as_ref().unwrap_or(&source)),
             roots: [source.clone()].into_iter().chain(repository.clone()).collect(),
             source,
+            branch: repository.as_deref().and_then(git::default_branch),
             repository,
             package: None,
             target: None,
@@ -99,6 +103,15 @@ impl Project {
             project.warnings.extend(member.warning);
         }
         project
+    }
+
+    /// Marks an output folder that has been written as this package's.
+    pub fn claim(&self) {
+        if let Some(package) = &self.package
+            && self.target.as_ref().is_some_and(|target| self.out.starts_with(target))
+        {
+            owner::claim(&self.out, &package.manifest);
+        }
     }
 
     /// The commit that is checked out, if the sources are in a repository that has one.
@@ -128,7 +141,7 @@ fn source_folder(base: &Path, named: Option<&Path>) -> Result<PathBuf> {
 }
 
 /// `docs/`, as seen from a package's folder, from `docs/` itself or from anywhere in the package.
-fn default_source(base: &Path) -> Option<PathBuf> {
+pub fn default_source(base: &Path) -> Option<PathBuf> {
     let has_settings = |folder: &Path| {
         ["book.toml", "_config.yml", "_config.yaml"].iter().any(|name| folder.join(name).is_file())
     };
@@ -165,4 +178,9 @@ fn is_repository(folder: &Path) -> bool {
 /// A working directory from which no file of the project can configure a program.
 fn neutral_folder(project: &Path) -> &Path {
     project.ancestors().last().unwrap_or(project)
+}
+
+/// Reads a file of Cargo's, git's or trifold's own, which is no part of any site.
+pub fn read(file: &Path) -> Result<String> {
+    Input::new(Bounds { allowed: vec![file.into()], ..Bounds::default() }).text(file)
 }

@@ -132,3 +132,28 @@ fn a_source_elsewhere_does_not_belong_to_the_running_package() {
     let ours = Path::new(env!("CARGO_MANIFEST_DIR"));
     assert!(Project::locate(Some(&root), None, Some(ours)).unwrap().package.is_none());
 }
+
+#[test]
+fn namesakes_in_one_target_folder_get_an_output_folder_each() {
+    let (_keep, root) = folder(&[
+        ("shared/site/kiln/.trifold/lock", ""),
+        ("old/Cargo.toml", ""),
+        ("new/Cargo.toml", ""),
+    ]);
+    let out = |package: &str| {
+        owner::vacancy(root.join("shared/site/kiln"), &root.join(package).join(MANIFEST))
+    };
+    let first = out("old");
+    owner::claim(&first, &root.join("old/Cargo.toml"));
+    assert_eq!(out("old"), first);
+    assert_ne!(out("new"), first);
+    fs::remove_dir_all(root.join("old")).unwrap();
+    assert_eq!(out("new"), first, "a package that was moved keeps its folder");
+}
+
+#[test]
+fn a_clone_knows_its_default_branch() {
+    let head = (".git/refs/remotes/origin/HEAD", "ref: refs/remotes/origin/trunk\n");
+    let (_keep, root) = folder(&[head, ("docs/a.md", "")]);
+    assert_eq!(locate(root.join("docs")).branch.as_deref(), Some("trunk"));
+}
