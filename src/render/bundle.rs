@@ -114,3 +114,31 @@ fn join<'a>(theme: &Theme, paths: impl Iterator<Item = &'a str>) -> String {
     let body: String = scripts.filter_map(|path| theme.script(path)).collect();
     format!("(() => {{\n\"use strict\";\n{body}}})();\n")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Bounds;
+
+    #[test]
+    fn the_embedded_theme_compiles_within_its_budget() {
+        let (input, mut faults) = (Input::new(Bounds::default()), Vec::new());
+        let theme = Theme::load("/absent/_theme".as_ref(), &input, &mut faults);
+        let callout =
+            Callout { name: "new".into(), title: Some("#{\"}".into()), color: "x".into() };
+        let accent = Some("#b7410e".into());
+        let settings = Settings { accent, callouts: vec![callout], ..Settings::default() };
+        let bundle = Bundle::build(&theme, &settings, &input, &Cache::default(), &mut faults);
+        assert_eq!(faults, []);
+
+        let [(_, styles), (_, custom)] = &bundle.stylesheets[..] else { panic!("two stylesheets") };
+        assert!(
+            custom.contains("oklch(from #b7410e") && custom.contains("content:'#{\"}'"),
+            "{custom}"
+        );
+        let inline: String = theme.paths("inline/").filter_map(|path| theme.script(path)).collect();
+        let parts = [styles, &bundle.script, &bundle.search_script.unwrap(), &inline];
+        let bytes = parts.map(String::len);
+        assert!(bytes.iter().sum::<usize>() <= 60_000, "{bytes:?}");
+    }
+}

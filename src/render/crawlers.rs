@@ -57,7 +57,8 @@ fn llms(site: &Site) -> String {
     let mut in_part = false;
     for node in nodes.iter().filter(|node| !node.hidden) {
         // Where the author gave no parts, each branch of the top level is a section.
-        if node.kind == Kind::Part || node.parent.is_none() && !in_part && !node.children.is_empty() {
+        if node.kind == Kind::Part || node.parent.is_none() && !in_part && !node.children.is_empty()
+        {
             heading = Some(&node.label);
             in_part = node.kind == Kind::Part;
         }

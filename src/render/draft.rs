@@ -103,6 +103,6 @@ mod tests {
     #[test]
     fn a_cut_mark_is_noticed() {
         let seal = Seal::new();
-        assert_eq!(seal.open(&seal.mark(Hole::Url("a.css"))[..30]), None);
+        assert_eq!(seal.open(&seal.mark(Hole::Url("a.css"))[..26]), None);
     }
 }

@@ -44,8 +44,9 @@ impl Engine {
             let marked = for_online.online(text.as_str().unwrap_or_default());
             if text.is_safe() { Value::from_safe_string(marked) } else { marked.into() }
         });
-        environment
-            .add_filter("json", |value: Value| Value::from_safe_string(escape::script_json(&value)));
+        environment.add_filter("json", |value: Value| {
+            Value::from_safe_string(escape::script_json(&value))
+        });
 
         let engine = Self { environment, theme };
         for path in engine.theme.paths("layouts/").chain(engine.theme.paths("partials/")) {
@@ -70,7 +71,9 @@ impl Engine {
         let detail = error.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
         Diagnostic::error(format!("{} in a template{detail}", error.kind()))
             .at(Location { line: error.line(), ..Location::file(file) })
-            .hint("templates are MiniJinja, and the manual's page on theming lists what they can use")
+            .hint(
+                "templates are MiniJinja, and the manual's page on theming lists what they can use",
+            )
     }
 }
 

@@ -41,9 +41,11 @@ pub fn check_settings(site: &Site, faults: &mut Vec<Diagnostic>) {
     ];
     for (role, paths) in named {
         for written in paths.iter().filter(|written| !settings.allows_link(written)) {
-            if matches!(setting(site, written), Target::File { path, .. } if !site.has_file(&path)) {
-                let warning = Diagnostic::warning(format!("the {role} `{written}` is not in the site"))
-                    .hint("give its path from the folder that holds the pages");
+            if matches!(setting(site, written), Target::File { path, .. } if !site.has_file(&path))
+            {
+                let warning =
+                    Diagnostic::warning(format!("the {role} `{written}` is not in the site"))
+                        .hint("give its path from the folder that holds the pages");
                 faults.push(warning.suggest(written, site.assets.iter().map(|file| &*file.path)));
             }
         }
@@ -67,7 +69,12 @@ pub fn references(path: &str, text: &str) -> Vec<Reference> {
 }
 
 /// What one tree writes in place of the `references` of the file at `path`.
-pub fn changes(site: &Site, path: &str, references: &[Reference], edition: Edition) -> Vec<Reference> {
+pub fn changes(
+    site: &Site,
+    path: &str,
+    references: &[Reference],
+    edition: Edition,
+) -> Vec<Reference> {
     let route = Route::from_file(path);
     let change = |(range, written): &Reference| {
         // A host finds a folder's index and a page without its ending. A disk does not.
@@ -113,8 +120,11 @@ pub fn snippet(site: &Site, html: &str, mark: &dyn Fn(&str) -> String) -> String
 /// What a path in the file `from` leads to, and its URL from the root, if the site has that.
 fn resolve(site: &Site, from: &str, written: &str) -> Option<(String, Target)> {
     let path = url::decode(written);
-    let under_base = path.strip_prefix(&site.settings.baseurl).filter(|rest| rest.starts_with('/') || rest.is_empty());
-    let readings = [under_base.and_then(|rest| url::join("", rest)), url::join(url::folder(from), &path)];
+    let under_base = path
+        .strip_prefix(&site.settings.baseurl)
+        .filter(|rest| rest.starts_with('/') || rest.is_empty());
+    let readings =
+        [under_base.and_then(|rest| url::join("", rest)), url::join(url::folder(from), &path)];
     readings.into_iter().flatten().find_map(|path| {
         let from_root = url::encode(&path).into_owned();
         match site.target(&from_root) {
@@ -175,8 +185,12 @@ impl Found<'_> {
                 CallbackEvent::OpenStartTag { name } => name.clone_into(&mut tag),
                 CallbackEvent::EndTag { .. } => tag.clear(),
                 CallbackEvent::AttributeName { name } => name.clone_into(&mut attribute),
-                CallbackEvent::AttributeValue { .. } if tag == b"base" => has_base |= attribute == b"href",
-                CallbackEvent::AttributeValue { .. } => self.attribute(&attribute, span.start..span.end),
+                CallbackEvent::AttributeValue { .. } if tag == b"base" => {
+                    has_base |= attribute == b"href"
+                }
+                CallbackEvent::AttributeValue { .. } => {
+                    self.attribute(&attribute, span.start..span.end)
+                }
                 CallbackEvent::String { .. } if tag == b"style" => self.css(span.start..span.end),
                 _ => {}
             }

@@ -102,7 +102,8 @@ impl Renderer {
                 Target::Page { page, .. } => self.site.title(page),
                 _ => "",
             });
-            let sheet = Sheet { route: &stub.route, layout: "layouts/redirect.html", page: None, key };
+            let sheet =
+                Sheet { route: &stub.route, layout: "layouts/redirect.html", page: None, key };
             self.write(&sheet, output, &|viewer| viewer.stub(stub))?;
         }
         crawlers::write(&self.site, output)
@@ -110,7 +111,10 @@ impl Renderer {
 
     fn write_bundle(&self, output: &Output) -> Result<()> {
         let site = &self.site;
-        let scripts = [("site.js", Some(&self.bundle.script)), ("search.js", self.bundle.search_script.as_ref())];
+        let scripts = [
+            ("site.js", Some(&self.bundle.script)),
+            ("search.js", self.bundle.search_script.as_ref()),
+        ];
         let scripts = scripts.into_iter().filter_map(|(name, text)| Some((name, text?.as_bytes())));
         for (name, bytes) in self.theme.assets().chain(scripts) {
             let path = [ASSETS, name].concat();
@@ -164,7 +168,9 @@ impl Renderer {
                 self.fill(drafted.insert(draft), sheet, edition).ok_or_else(|| {
                     Diagnostic::error("a template cuts or rewrites a URL, a body or a sidebar")
                         .in_file(self.theme.file(sheet.layout))
-                        .hint("print it whole: it stands in for text that differs between the trees")
+                        .hint(
+                            "print it whole: it stands in for text that differs between the trees",
+                        )
                 })
             })?;
         }
@@ -201,8 +207,12 @@ impl Renderer {
                 Piece::Hole(Hole::Link(index)) => {
                     linker.push_html(&mut out, draft.targets.get(index)?);
                 }
-                Piece::Hole(Hole::Content) => self.push_body(&mut out, sheet.page?, sheet.route, linker),
-                Piece::Hole(Hole::Sidebar) => self.sidebar.push_branch(&mut out, sheet.page, linker),
+                Piece::Hole(Hole::Content) => {
+                    self.push_body(&mut out, sheet.page?, sheet.route, linker)
+                }
+                Piece::Hole(Hole::Sidebar) => {
+                    self.sidebar.push_branch(&mut out, sheet.page, linker)
+                }
                 Piece::Hole(Hole::Contents) => self.sidebar.push_whole(&mut out, linker),
                 Piece::Hole(Hole::Edition) => {
                     out.push_str(if is_offline { "offline" } else { "online" });
@@ -219,7 +229,9 @@ impl Renderer {
         document.body.fill(0..document.body.len(), out, |hole, out| match hole {
             document::Hole::Link(index) => match &targets[index] {
                 // A page that stands in for the home page wrote this from its own folder.
-                Target::Elsewhere(written) if route != own_route && rebase::is_relative(written) => {
+                Target::Elsewhere(written)
+                    if route != own_route && rebase::is_relative(written) =>
+                {
                     let folder = url::encode(url::folder(&own_route.file));
                     linker.push_html(out, &Target::Elsewhere([&folder, &**written].concat()));
                 }

@@ -41,7 +41,10 @@ struct Row {
 enum Extent<'a> {
     Whole,
     /// Those around a trail of open nodes from the top.
-    Branch { trail: &'a [NodeId], current: Option<NodeId> },
+    Branch {
+        trail: &'a [NodeId],
+        current: Option<NodeId>,
+    },
 }
 
 impl Sidebar {
@@ -142,7 +145,9 @@ impl Sidebar {
             Extent::Branch { .. } => (None, false),
         };
         out.push_str(match kind {
-            Kind::Separator => return out.push_str("<li class=\"tf-rule\" aria-hidden=\"true\"></li>"),
+            Kind::Separator => {
+                return out.push_str("<li class=\"tf-rule\" aria-hidden=\"true\"></li>");
+            }
             Kind::Part => "<li class=\"tf-part\">",
             _ if row.children.is_empty() => "<li>",
             _ if inner.is_some() && matches!(extent, Extent::Branch { .. }) => {

@@ -7,8 +7,13 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 /// The optional middle of a name, and the width from which the class then applies.
-const WIDTHS: [(&str, &str); 5] =
-    [("xs-", "20rem"), ("sm-", "31.25rem"), ("md-", "50rem"), ("lg-", "66.5rem"), ("xl-", "87.5rem")];
+const WIDTHS: [(&str, &str); 5] = [
+    ("xs-", "20rem"),
+    ("sm-", "31.25rem"),
+    ("md-", "50rem"),
+    ("lg-", "66.5rem"),
+    ("xl-", "87.5rem"),
+];
 
 /// What may follow `m` or `p`, the more particular after the more general.
 const SIDES: [(&str, &str); 7] = [
@@ -22,8 +27,9 @@ const SIDES: [(&str, &str); 7] = [
 ];
 
 /// The lengths that the numbers 0 to 10 stand for.
-const SPACES: [&str; 11] =
-    ["0", ".25rem", ".5rem", ".75rem", "1rem", "1.5rem", "2rem", "2.5rem", "3rem", "3.5rem", "4rem"];
+const SPACES: [&str; 11] = [
+    "0", ".25rem", ".5rem", ".75rem", "1rem", "1.5rem", "2rem", "2.5rem", "3rem", "3.5rem", "4rem",
+];
 
 const DISPLAYS: [&str; 5] = ["block", "flex", "inline", "inline-block", "none"];
 
