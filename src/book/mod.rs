@@ -1,1 +1,113 @@
-//! The `book` module.
+//! Turns a site into a book: `book.html` on every build, and `book.pdf` when it is asked for.
+//!
+//! The sidebar, or else a [`Plan`], becomes one list of pieces, and both editions are made from
+//! that list. No page is in it twice, and a link to a page in it never leaves the book.
+
+mod html;
+mod ids;
+mod pdf;
+mod piece;
+mod plan;
+mod sidebar;
+#[cfg(feature = "pdf")]
+mod typeset;
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use serde::Serialize;
+
+use self::piece::Piece;
+pub use self::plan::Plan;
+use crate::diagnostic::Diagnostic;
+use crate::markdown::Dialect;
+use crate::project::Commit;
+use crate::site::{Site, Target};
+use crate::source::Asset;
+use crate::url;
+
+/// What a page can show on paper.
+const IMAGES: [&str; 10] =
+    ["apng", "avif", "bmp", "gif", "ico", "jpeg", "jpg", "png", "svg", "webp"];
+
+/// A site's pages, chosen and put in order.
+pub struct Book {
+    site: Arc<Site>,
+    dialect: Dialect,
+    revision: Option<Revision>,
+    pieces: Vec<Piece>,
+    /// By page: the piece that shows it.
+    places: Vec<Option<usize>>,
+    /// By path: the site's assets that are images.
+    images: HashMap<String, usize>,
+}
+
+/// The commit that the title page names.
+#[derive(Hash, Serialize)]
+struct Revision {
+    hash: String,
+    date: String,
+}
+
+/// A place in the book.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Place<'a> {
+    piece: usize,
+    /// One of the ids of the piece's page, or else its top.
+    id: Option<&'a str>,
+}
+
+impl Book {
+    /// Reports what is wrong with the plan, such as pages that it neither takes nor leaves out.
+    pub fn new(
+        site: Arc<Site>,
+        plan: &Plan,
+        dialect: &Dialect,
+        commit: Option<&Commit>,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut pieces = plan.pieces(&site, dialect, faults);
+        ids::settle(&mut pieces, &site);
+        let mut places = vec![None; site.pages().len()];
+        for (index, piece) in pieces.iter().enumerate() {
+            if let Some(placed) = piece.placed() {
+                places[placed.page] = Some(index);
+            }
+        }
+        let images = (site.assets.iter().enumerate())
+            .filter(|(_, asset)| url::has_extension(&asset.path, &IMAGES))
+            .map(|(index, asset)| (asset.path.clone(), index))
+            .collect();
+        let revision = commit.map(|commit| Revision {
+            hash: commit.hash.chars().take(7).collect(),
+            date: commit.date.clone(),
+        });
+        Self { site, dialect: dialect.clone(), revision, pieces, places, images }
+    }
+
+    /// Where a link leads, if that is in the book. An id that the page lacks means its top.
+    fn place<'a>(&self, target: &'a Target) -> Option<Place<'a>> {
+        let Target::Page { page, fragment, .. } = target else { return None };
+        let id = fragment.as_deref().filter(|id| self.site.document(*page).has_id(id));
+        Some(Place { piece: self.places[*page]?, id })
+    }
+
+    /// The image that a link leads to, if the site has it.
+    fn image(&self, target: &Target) -> Option<&Asset> {
+        let Target::File { path, .. } = target else { return None };
+        Some(&self.site.assets[*self.images.get(path)?])
+    }
+
+    /// The images that the book shows, each once.
+    fn shown_images(&self) -> Vec<&Asset> {
+        let pages = self.pieces.iter().filter_map(Piece::placed).map(|placed| placed.page);
+        let mut images: Vec<_> = pages
+            .flat_map(|page| self.site.document(page).links.iter().zip(self.site.targets(page)))
+            .filter(|(link, _)| link.embedded)
+            .filter_map(|(_, target)| self.image(target))
+            .collect();
+        images.sort_unstable_by_key(|asset| &asset.path);
+        images.dedup_by_key(|asset| &asset.path);
+        images
+    }
+}

@@ -1,0 +1,226 @@
+//! Writes Typst code in which the author's text is only ever a string literal.
+//!
+//! The code is a list of expressions that Typst joins. Spaces collapse as they do in HTML, and a
+//! word that is wider than its column gets places to break.
+
+use std::fmt::{self, Display, Write};
+
+/// The width of a line in ems, a little under what the default style has.
+pub const MEASURE: f32 = 38.0;
+
+/// A word this many ems wide may break at its punctuation even if it would fit on a line.
+const LONG_WORD: f32 = 13.0;
+
+/// Text as a Typst string.
+pub struct Quoted<'a>(pub &'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_char('"')?;
+        let mut start = 0;
+        for (at, found) in self.0.match_indices(|c: char| c.is_control() || c == '"' || c == '\\') {
+            f.write_str(&self.0[start..at])?;
+            f.write_str(match found {
+                "\"" => "\\\"",
+                "\\" => "\\\\",
+                "\n" => "\\n",
+                _ => " ",
+            })?;
+            start = at + found.len();
+        }
+        f.write_str(&self.0[start..])?;
+        f.write_char('"')
+    }
+}
+
+/// Text as a Typst string, or `none`.
+pub fn optional(text: Option<&str>) -> String {
+    text.map_or("none".into(), |text| Quoted(text).to_string())
+}
+
+/// What is owed before the next thing on the line.
+#[derive(Clone, Copy, PartialEq)]
+enum Gap {
+    /// A block has just begun or ended, so that spaces and line breaks count for nothing.
+    Edge,
+    /// A space has just been written.
+    Spaced,
+    Nothing,
+    Space,
+    Lines(usize),
+}
+
+/// Code that is being written.
+pub struct Script {
+    code: String,
+    gap: Gap,
+    /// The ems written since the line last had a place to break.
+    run: f32,
+    /// The ems that a line has here.
+    pub room: f32,
+}
+
+impl Script {
+    pub fn new() -> Self {
+        Self { code: String::new(), gap: Gap::Edge, run: 0.0, room: MEASURE }
+    }
+
+    pub fn finish(self) -> String {
+        self.code
+    }
+
+    /// Appends code as it is.
+    pub fn code(&mut self, code: impl Display) {
+        _ = write!(self.code, "{code}");
+    }
+
+    /// Appends code at which a block begins or ends.
+    pub fn edge(&mut self, code: impl Display) {
+        self.code(code);
+        (self.gap, self.run) = (Gap::Edge, 0.0);
+    }
+
+    /// Appends code that begins a stretch of the line, such as `emph({`.
+    pub fn open(&mut self, code: impl Display) {
+        match self.gap {
+            Gap::Space => self.code.push_str("\" \";"),
+            Gap::Lines(count) => self.code.push_str(&"linebreak();".repeat(count)),
+            _ => return self.code(code),
+        }
+        (self.gap, self.run) = (Gap::Spaced, 0.0);
+        self.code(code);
+    }
+
+    /// Appends an expression that shows something on the line.
+    pub fn atom(&mut self, code: impl Display) {
+        self.open(code);
+        self.gap = Gap::Nothing;
+    }
+
+    /// Ends the paragraph, if one has begun.
+    pub fn paragraph(&mut self) {
+        if self.gap != Gap::Edge {
+            self.edge("parbreak();\n");
+        }
+    }
+
+    pub fn line_break(&mut self) {
+        self.gap = match self.gap {
+            Gap::Edge => Gap::Edge,
+            Gap::Lines(_) => Gap::Lines(2),
+            _ => Gap::Lines(1),
+        };
+    }
+
+    /// Appends text, with one space for each stretch of white space.
+    pub fn text(&mut self, text: &str) {
+        let is_space = |c: char| c.is_ascii_whitespace();
+        if text.starts_with(is_space) && self.gap == Gap::Nothing {
+            self.gap = Gap::Space;
+        }
+        let words: Vec<_> = text.split_ascii_whitespace().collect();
+        if !words.is_empty() {
+            self.verbatim(&words.join(" "));
+            if text.ends_with(is_space) {
+                self.gap = Gap::Space;
+            }
+        }
+    }
+
+    /// Appends text with its spaces and line endings.
+    pub fn verbatim(&mut self, text: &str) {
+        self.atom("");
+        let (mut written, mut start) = (0, 0);
+        for word in text.split_inclusive(is_break) {
+            let total = self.run + width(word);
+            if total > self.room.min(LONG_WORD) {
+                for seam in self.seams(word, total > self.room) {
+                    self.code(format_args!("{};seam;", Quoted(&text[written..start + seam])));
+                    written = start + seam;
+                }
+            } else {
+                self.run = total;
+            }
+            if word.ends_with(is_break) {
+                self.run = 0.0;
+            }
+            start += word.len();
+        }
+        self.code(format_args!("{};", Quoted(&text[written..])));
+    }
+
+    /// Where a long word may break: after punctuation, and if it `must`, between the words of an
+    /// identifier or else wherever the line is full.
+    fn seams(&mut self, word: &str, must: bool) -> Vec<usize> {
+        let mut seams = Vec::new();
+        let mut previous = ' ';
+        for (at, c) in word.trim_end_matches(is_break).char_indices() {
+            let is_after_mark = ":/.,(<=&?".contains(previous) && c.is_alphabetic();
+            let is_in_name =
+                previous == '_' && c != '_' || previous.is_lowercase() && c.is_uppercase();
+            let is_full = self.run + char_width(c) > self.room && char_width(c) > 0.0;
+            if self.run > 1.0 && (is_after_mark || must && is_in_name) || self.run > 0.0 && is_full
+            {
+                seams.push(at);
+                self.run = 0.0;
+            }
+            self.run += char_width(c);
+            previous = c;
+        }
+        seams
+    }
+}
+
+/// Whether a line can break after `c` without help, as it can anywhere in a script without spaces.
+pub fn is_break(c: char) -> bool {
+    matches!(c, ' ' | '\n' | '\u{E00}'..='\u{109F}' | '\u{1780}'..='\u{17FF}') || is_wide(c)
+}
+
+pub fn is_wide(c: char) -> bool {
+    matches!(c, '\u{2E80}'..='\u{D7AF}' | '\u{F900}'..='\u{FAFF}' | '\u{FF00}'..='\u{FF60}')
+        || c >= '\u{1F000}'
+}
+
+/// A generous guess at the ems that text takes, whether as prose or as code.
+pub fn width(text: &str) -> f32 {
+    text.chars().map(char_width).sum()
+}
+
+fn char_width(c: char) -> f32 {
+    match c {
+        'm' | 'w' | 'M' | 'W' | '@' | '%' => 0.85,
+        'A'..='Z' => 0.66,
+        _ if c.is_ascii() => 0.5,
+        _ if unicode_normalization::char::is_combining_mark(c) => 0.0,
+        _ if is_wide(c) => 1.0,
+        _ => 0.6,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn written(room: f32, text: &str) -> String {
+        let mut script = Script { room, ..Script::new() };
+        script.text(text);
+        script.finish()
+    }
+
+    #[test]
+    fn text_cannot_end_its_string() {
+        assert_eq!(Quoted("a\"; panic() \\\n\u{7}").to_string(), r#""a\"; panic() \\\n ""#);
+    }
+
+    #[test]
+    fn words_break_only_as_far_as_they_must() {
+        assert_eq!(written(MEASURE, " a \n b::c_d "), r#""a b::c_d";"#);
+        let path = "kiln_controller::schedule::set_heat";
+        assert_eq!(
+            written(MEASURE, path),
+            r#""kiln_controller::";seam;"schedule::";seam;"set_heat";"#
+        );
+        assert_eq!(written(3.0, "set_heat"), r#""set_";seam;"heat";"#);
+        assert_eq!(written(2.0, "......"), r#""....";seam;"..";"#);
+    }
+}

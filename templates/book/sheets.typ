@@ -1,0 +1,115 @@
+// The sheets of `book.pdf`: their size and margins, the title page, the contents and dividers.
+
+#import "look.typ": *
+
+// Wraps every script. Each chapter is a document of its own, so counters start again in it.
+#let book(body) = {
+  set page(paper: paper, margin: margin)
+  set text(
+    font: fonts.text,
+    size: sizes.text,
+    lang: site.language,
+    region: site.region,
+    dir: if site.right-to-left { rtl } else { ltr },
+  )
+  set par(leading: 0.62em, spacing: 1em)
+  set list(indent: 0.4em, body-indent: 0.6em, marker: ([•], [–], [‣]))
+  set enum(indent: 0.1em, body-indent: 0.55em)
+  set footnote.entry(separator: line(length: 25%, stroke: hairline), indent: 0pt, gap: 0.6em)
+  show math.equation: set text(font: "New Computer Modern Math")
+  body
+}
+
+#let cover() = {
+  set par(leading: 0.45em)
+  v(1fr)
+  block(below: 16pt, text(size: 32pt, weight: "semibold", fill: accent, site.title))
+  line(length: 100%, stroke: 1.2pt + accent)
+  if site.description != none {
+    block(above: 16pt, text(size: 15pt, style: "italic", site.description))
+  }
+  if site.authors != () {
+    block(above: 36pt, text(size: 13pt, site.authors.join(", ")))
+  }
+  v(2.4fr)
+  set text(size: 9.5pt, fill: soft)
+  set par(spacing: 0.75em)
+  let lines = (
+    if site.version != none { text(size: 12pt, fill: black)[#words.version #site.version] },
+    if site.commit != none [#words.commit #site.commit (#site.date).],
+    site.license,
+    site.footer,
+    if site.url != none { link(site.url) },
+  )
+  for line in lines.filter(line => line != none) { par(line) }
+}
+
+// Each entry has a `rank`, a `depth`, a `number` or none, a `title`, a `page` and a `target`.
+#let contents(..entries) = {
+  let entries = entries.pos()
+  if entries == () { return }
+  block(inset: (top: 40pt), below: 26pt, text(size: 24pt, weight: "semibold", fill: accent, words.contents))
+  set par(leading: 0.5em)
+  set text(size: 10.5pt, number-width: "tabular")
+  let is-numbered = entries.any(entry => entry.number != none and entry.rank != "part")
+  let is-flat = entries.all(entry => entry.depth == 0)
+  // The room for a number at each depth, and so the indent of the next.
+  let gutter(depth) = if is-numbered { 2.1em + 0.75em * depth } else { 1.3em }
+  let leader = box(width: 1fr, repeat(text(fill: luma(150), " .")))
+  for (rank, depth, number, title, page, target) in entries {
+    let is-main = depth == 0 and not is-flat
+    if rank == "part" {
+      block(above: 2.1em, below: 0.9em, sticky: true, link(target, text(size: 12.5pt, weight: "semibold", fill: accent, {
+        if number != none [#words.part #number#h(0.8em)]
+        title
+        h(1fr)
+        str(page)
+      })))
+      continue
+    }
+    let start = range(depth).map(gutter).sum(default: 0em)
+    let hang = if number == none { 0em } else { gutter(depth) }
+    block(above: if is-main { 1em } else { 0.58em }, below: 0pt, pad(
+      ..if site.right-to-left { (right: start + hang, left: 2.4em) } else { (left: start + hang, right: 2.4em) },
+      link(target, text(weight: if is-main { "semibold" } else { "regular" }, {
+        if number != none { h(-hang) + box(width: hang, number) }
+        title
+        if is-main { h(1fr) } else { leader }
+        box(width: 2.4em, align(end, str(page)))
+        h(-2.4em)
+      })),
+    ))
+  }
+}
+
+// The sheet that opens a part, which has a number, or a chapter whose title is in no outline.
+#let divider(number, title, subtitle, intro) = {
+  v(28%)
+  if number != none {
+    block(below: 16pt, text(size: 14pt, tracking: 0.12em, fill: soft, upper[#words.part #number]))
+  }
+  block(below: 16pt, {
+    set par(leading: 0.45em)
+    text(size: 28pt, weight: "semibold", fill: accent, title)
+  })
+  line(length: 100%, stroke: 0.8pt + accent)
+  if subtitle != none { block(above: 16pt, text(size: 14pt, style: "italic", subtitle)) }
+  if intro != none { block(above: 24pt, intro) }
+}
+
+// One empty sheet with a running head and a page number, which is laid over a sheet of the book.
+// `kind` is "contents", "divider", "opening" or "body".
+#let margins(kind, folio, chapter, section) = {
+  set text(size: 9pt, fill: soft)
+  let short(title) = if title != none {
+    let letters = title.clusters()
+    if letters.len() > 52 { letters.slice(0, 50).join().trim() + "…" } else { title }
+  }
+  let head = if kind == "body" and chapter != "" {
+    block(width: 100%, inset: (bottom: 5pt), stroke: (bottom: hairline), {
+      if section == none { chapter } else { short(chapter) + h(1fr) + emph(short(section)) }
+    })
+  }
+  let foot = if kind != "divider" { align(center, text(size: 9.5pt, folio)) }
+  page(header: head, header-ascent: 32%, footer: foot, [])
+}
