@@ -4,9 +4,7 @@ use std::sync::LazyLock;
 
 use crate::highlight::Class;
 use crate::highlight::grammar::Grammar;
-use crate::highlight::scanner::{
-    Scanner, byte, is_blank, is_hyphenated, is_word, past, quoted, run,
-};
+use crate::highlight::scanner::{Scanner, byte, is_blank, is_hyphenated, is_word, quoted, run};
 
 /// JSON, with the comments and bare keys that examples often have.
 pub static JSON: LazyLock<Grammar> = LazyLock::new(|| {
@@ -85,7 +83,7 @@ pub fn ini(scanner: &mut Scanner) {
         let line = scanner.line();
         match (line, line.iter().position(|byte| b"=:".contains(byte))) {
             ([b'#' | b';', ..], _) => scanner.take(line.len(), Class::Comment),
-            ([b'[', ..], _) => scanner.take(past(line, 0, b"]"), Class::Heading),
+            ([b'[', ..], _) => scanner.take(line.len(), Class::Heading),
             (_, Some(separator)) => {
                 scanner.take(line[..separator].trim_ascii_end().len(), Class::Variable);
                 scanner.skip(run(scanner.line(), run(scanner.line(), 0, is_blank) + 1, is_blank));

@@ -1,0 +1,152 @@
+// Runs the search box as a combobox: the focus stays in the field while the arrows choose a result.
+
+/** Results are shown this many at a time, since each needs a file. */
+const BATCH = 6;
+
+/** The milliseconds to wait for another key, so that a fast typist loads nothing on the way. */
+const PAUSE = 60;
+
+const box = /** @type {HTMLElement} */ (document.querySelector(".tf-search"));
+const field = /** @type {HTMLInputElement} */ (box.querySelector("input"));
+const [popup, results, summary, more] = [".tf-search-popup", "#tf-results", "[role=status]", "button"].map(
+  (selector) => /** @type {HTMLElement} */ (box.querySelector(selector)),
+);
+
+/** The answer on show, and how many of its places have been read. */
+let answer = { query: "", places: /** @type {Place[]} */ ([]), terms: new Set(), read: 0 };
+let chosen = 0;
+let timer = 0;
+let typed = "";
+
+/** Shows the results for what is in the field, unless that changes meanwhile. */
+async function update() {
+  clearTimeout(timer);
+  const query = field.value;
+  if (!query.trim()) return closePopup();
+  if (query === answer.query) return openPopup();
+  await showMore(search(query).then((found) => ({ query, ...found, read: 0 })), query);
+}
+
+/**
+ * Adds a batch to the results, or replaces them if `coming` is a new answer.
+ * @param {Promise<typeof answer> | typeof answer} coming
+ * @param {string} query
+ */
+async function showMore(coming, query) {
+  try {
+    const next = await coming;
+    const { places, read, terms } = next;
+    if (query !== field.value) return;
+    const passages = await Promise.all(places.slice(read, read + BATCH).map(loadPassage));
+    if (query !== field.value || read !== next.read) return;
+    if (!read) results.replaceChildren();
+    for (const passage of passages) {
+      // The passages of one long section lead to the same place.
+      if (links().some((link) => link.href === passage.url)) continue;
+      const id = `tf-result-${links().length}`;
+      results.append(Object.assign(makeResult(passage, terms), { id }));
+    }
+    next.read += passages.length;
+    answer = next;
+    const count = next.read < places.length ? places.length : links().length;
+    report(count === 1 ? "1 result" : `${count || "No"} results`, read ? chosen : 0);
+  } catch {
+    answer = { query: "", places: [], terms: new Set(), read: 0 };
+    results.replaceChildren();
+    report("The search index could not be loaded", 0);
+  }
+}
+
+/**
+ * @param {string} message
+ * @param {number} index The result to choose.
+ */
+function report(message, index) {
+  results.hidden = !links().length;
+  more.hidden = answer.read >= answer.places.length;
+  chosen = index;
+  if (box.contains(document.activeElement)) openPopup();
+  summary.textContent = message;
+}
+
+function links() {
+  return [...results.querySelectorAll("a")];
+}
+
+function openPopup() {
+  popup.hidden = false;
+  field.ariaExpanded = `${!results.hidden}`;
+  choose(chosen);
+}
+
+function closePopup() {
+  popup.hidden = true;
+  field.ariaExpanded = "false";
+  field.removeAttribute("aria-activedescendant");
+}
+
+/** @param {number} index */
+function choose(index) {
+  const all = links();
+  chosen = (index + all.length) % all.length || 0;
+  all.forEach((link, at) => (link.ariaSelected = `${at === chosen}`));
+  if (!all.length) return field.removeAttribute("aria-activedescendant");
+  field.setAttribute("aria-activedescendant", all[chosen].id);
+  // `scrollIntoView` would move the page too, to get the result out from under the header.
+  const [link, list] = [all[chosen].getBoundingClientRect(), results.getBoundingClientRect()];
+  results.scrollTop += Math.min(0, link.top - list.top) || Math.max(0, link.bottom - list.bottom);
+}
+
+/** @type {Record<string, () => unknown>} */
+const KEYS = {
+  async ArrowDown() {
+    if (popup.hidden) return update();
+    if (chosen === links().length - 1 && !more.hidden) await showMore(answer, answer.query);
+    choose(chosen + 1);
+  },
+  ArrowUp: () => (popup.hidden ? update() : choose(chosen - 1)),
+  async Enter() {
+    await update();
+    if (!popup.hidden && answer.query === field.value) links()[chosen]?.click();
+  },
+  Escape() {
+    clearTimeout(timer);
+    if (!popup.hidden) closePopup();
+    else if (field.value) field.value = "";
+    else field.blur();
+  },
+};
+
+field.addEventListener("keydown", (event) => {
+  if (event.isComposing || !Object.hasOwn(KEYS, event.key)) return;
+  event.preventDefault();
+  KEYS[event.key]();
+});
+field.addEventListener("input", () => {
+  const isOneKey = Math.abs(field.value.length - typed.length) === 1;
+  typed = field.value;
+  clearTimeout(timer);
+  timer = setTimeout(update, isOneKey ? PAUSE : 0);
+});
+field.addEventListener("focus", update);
+more.addEventListener("click", async () => {
+  const first = links().length;
+  field.focus();
+  await showMore(answer, answer.query);
+  choose(Math.min(first, links().length - 1));
+});
+// Safari gives no focus to a link, so the box would close before the click.
+popup.addEventListener("mousedown", (event) => event.preventDefault());
+results.addEventListener("click", (event) => {
+  if (!event.ctrlKey && !event.metaKey && !event.shiftKey) field.blur();
+});
+box.addEventListener("focusout", (event) => {
+  if (!box.contains(/** @type {Node | null} */ (event.relatedTarget))) closePopup();
+});
+
+// This runs once the files that follow have. The reader may have typed while they loaded.
+queueMicrotask(() => {
+  typed = field.value;
+  timer = setTimeout(update, typed ? PAUSE : 0);
+  loadIndex().catch(() => {});
+});
