@@ -232,6 +232,9 @@ impl Build {
             typeset: self.pdf,
         };
         let mut outcome = pipeline::run(&job, session.pool, session.observer);
+        if outcome.changes.is_some() && !self.dry_run {
+            project.claim();
+        }
         outcome.diagnostics.splice(..0, project.warnings.iter().cloned());
         Report::new(outcome, &job, self.strict, start.elapsed())
     }

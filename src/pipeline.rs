@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use crate::book::{Book, Plan};
 use crate::diagnostic::Diagnostic;
 use crate::document::{self, Parsed};
 use crate::hooks::Hooks;
@@ -13,6 +14,7 @@ use crate::input::Input;
 use crate::markdown::Dialect;
 use crate::output::{self, Changes, Output};
 use crate::project::Project;
+use crate::render::{self, Bundle, Renderer, Theme};
 use crate::schedule::{Graph, Note, Observer, Pool, Record};
 use crate::settings::Overrides;
 use crate::site::Site;
@@ -51,12 +53,18 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let mut graph = Graph::<Diagnostic>::new();
 
     let setup = graph.task("settings", (), |cx, ()| Setup::new(project, overrides, input, cx.notes()));
+    let theme = graph.task("theme", (), |cx, ()| Ok(Theme::load(&source.join("_theme"), input, cx.notes())));
     let output = graph.task("lock", setup, |_, _| match job.output {
         Some(options) => Output::open(&project.out, options),
         None => Ok(Output::discarding()),
     });
     let listing = graph.task("discover", setup, |cx, setup| setup.discover(input, cx.notes()));
+    let bundle = graph.task("sass", (theme, setup, output), |cx, (theme, setup, output)| {
+        Ok(Bundle::build(&theme, &setup.settings, input, &output.cache, cx.notes()))
+    });
+    let commit = graph.task("git", (), |cx, ()| Ok(project.commit(cx.notes())));
     let data = graph.task("data", (), |cx, ()| Ok(data::load(source, input, cx.notes())));
+    let plan = graph.task("book plan", (), |cx, ()| Ok(Plan::load(source, input, cx.notes())));
 
     // Sources
     let generated = graph.map("generate", setup, |_| hooks.generators.len(), |cx, setup, hook| {
@@ -82,12 +90,37 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     });
 
     // Files
+    let renderer = graph.task("templates", (site, theme, bundle, data), |_, (site, theme, bundle, data)| {
+        Renderer::new(site, theme, bundle, data)
+    });
+    let book = graph.task("chapters", (site, plan, setup, commit), |cx, (site, plan, setup, commit)| {
+        Ok(site.settings.book.then(|| Book::new(site, &plan, &setup.dialect, (*commit).as_ref(), cx.notes())))
+    });
+    let html = graph.task("book", (book, theme, output), |cx, (book, theme, output)| match &*book {
+        Some(book) => book.write_html(&theme, input, &output, cx.notes()),
+        None => Ok(()),
+    });
+    let pdf = graph.task("pdf", (book, theme, output), |cx, (book, theme, output)| match &*book {
+        Some(book) => {
+            let progress = cx.reporter();
+            book.write_pdf(typeset, &theme, input, &output, progress, cx.notes())
+        }
+        None => Ok(false),
+    });
+    let extras = graph.task("extras", (renderer, output), |cx, (renderer, output)| renderer.extras(&output, cx.notes()));
+    let inputs = (site, renderer, output);
+    let pages = graph.map("render", inputs, |(site, ..)| site.pages().len(), |_, (_, renderer, output), page| {
+        renderer.page(page, output)
+    });
+    let assets = graph.map("assets", (site, output), |(site, _)| site.assets.len(), |cx, (site, output), asset| {
+        render::asset(site, &site.assets[asset], input, output, &output.cache, cx.notes())
+    });
     let inspected = graph.map("inspect", (site, output), |_| hooks.inspectors.len(), |cx, (site, output), hook| {
         hooks.inspect(hook, site, output, cx.notes())
     });
 
     // Trees
-    let inputs = (output, inspected);
+    let inputs = (output, pages, assets, extras, html, pdf, inspected);
     let changes = graph.task("commit", inputs, |_, (output, ..)| output.commit());
 
     let run = graph.run(pool, observer);
@@ -95,7 +128,7 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
         site: run.get(site),
         changes: run.get(changes).as_deref().copied(),
         dialect: run.get(setup).map(|setup| setup.dialect.clone()).unwrap_or_default(),
-        has_pdf: false,
+        has_pdf: run.get(pdf).is_some_and(|has_pdf| *has_pdf),
         diagnostics: run.notes,
         records: run.records,
     }
