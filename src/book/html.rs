@@ -82,7 +82,7 @@ impl Book {
         // What is wrong with the site's own styles and images is reported with the site.
         let reported = &mut Vec::new();
         let css = [
-            theme.sass("book/book.scss", input, faults),
+            theme.sass("book/book.scss", input, &output.cache, faults),
             render::utility_css(&html),
             render::site_styles(theme, settings, input, reported),
         ];

@@ -36,14 +36,10 @@ impl Bundle {
         cache: &Cache,
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
+        let styles = theme.sass(STYLES, input, cache, faults);
         // Only the site's own Sass can fail, or import files that a key would not cover.
-        let is_stock = theme.own_texts().all(|(path, _)| !path.starts_with("styles/"));
-        let styles = match is_stock {
-            true => cache.get_or_insert(Digest::of(&STYLES), || theme.sass(STYLES, input, faults)),
-            false => theme.sass(STYLES, input, faults),
-        };
         let mut compile = || site_styles(theme, settings, input, faults);
-        let custom = match is_stock && settings.sass.is_empty() {
+        let custom = match !theme.has_own_styles() && settings.sass.is_empty() {
             true => cache.get_or_insert(Digest::of(&(COMPAT, rules(settings))), compile),
             false => compile(),
         };

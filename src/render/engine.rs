@@ -23,13 +23,7 @@ impl Engine {
         seal: &Seal,
         globals: impl IntoIterator<Item = (&'static str, Value)>,
     ) -> Result<Self> {
-        let mut environment = Environment::new();
-        let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
-        environment.set_syntax(syntax.unwrap_or_default());
-        environment.set_formatter(print);
-        environment.set_auto_reload(false);
-        // Enough for a dozen nested includes, and safe on a worker's stack without optimisation.
-        environment.set_recursion_limit(150);
+        let mut environment = environment();
         let files = theme.clone();
         environment.set_loader(move |path| Ok(source(&files, path)));
         for (name, value) in globals {
@@ -44,37 +38,55 @@ impl Engine {
             let marked = for_online.online(text.as_str().unwrap_or_default());
             if text.is_safe() { Value::from_safe_string(marked) } else { marked.into() }
         });
-        environment.add_filter("json", |value: Value| {
-            Value::from_safe_string(escape::script_json(&value))
-        });
 
-        let engine = Self { environment, theme };
-        for path in engine.theme.paths("layouts/").chain(engine.theme.paths("partials/")) {
-            engine.environment.get_template(path).map_err(|error| engine.diagnose(&error, path))?;
+        for path in theme.paths("layouts/").chain(theme.paths("partials/")) {
+            environment.get_template(path).map_err(|error| diagnose(&theme, path, &error))?;
         }
-        Ok(engine)
+        Ok(Self { environment, theme })
     }
 
     /// The draft that the template at `layout` makes of `view`.
     pub fn draft(&self, layout: &str, view: Value) -> Result<String> {
         let template = self.environment.get_template(layout);
-        template.and_then(|found| found.render(view)).map_err(|error| self.diagnose(&error, layout))
+        template
+            .and_then(|found| found.render(view))
+            .map_err(|error| diagnose(&self.theme, layout, &error))
     }
+}
 
-    fn diagnose(&self, error: &Error, layout: &str) -> Diagnostic {
-        // The fault is in the innermost of the templates that include each other.
-        let causes = std::iter::successors(Some(error), |&outer| {
-            std::error::Error::source(outer)?.downcast_ref()
-        });
-        let error = causes.last().unwrap_or(error);
-        let file = self.theme.file(error.name().unwrap_or(layout));
-        let detail = error.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
-        Diagnostic::error(format!("{} in a template{detail}", error.kind()))
-            .at(Location { line: error.line(), ..Location::file(file) })
-            .hint(
-                "templates are MiniJinja, and the manual's page on theming lists what they can use",
-            )
-    }
+/// What one of the theme's templates makes of `view`. It stands alone, with no `url` and no `include`.
+pub fn template(theme: &Theme, path: &str, view: Value) -> Result<String> {
+    let source = theme.text(path).unwrap_or_default();
+    environment()
+        .render_named_str(path, source, view)
+        .map_err(|error| diagnose(theme, path, &error))
+}
+
+/// The syntax and the escaping that all templates share.
+fn environment() -> Environment<'static> {
+    let mut environment = Environment::new();
+    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
+    environment.set_syntax(syntax.unwrap_or_default());
+    environment.set_formatter(print);
+    environment.set_auto_reload(false);
+    // Enough for a dozen nested includes, and safe on a worker's stack without optimisation.
+    environment.set_recursion_limit(150);
+    environment
+        .add_filter("json", |value: Value| Value::from_safe_string(escape::script_json(&value)));
+    environment
+}
+
+fn diagnose(theme: &Theme, layout: &str, error: &Error) -> Diagnostic {
+    // The fault is in the innermost of the templates that include each other.
+    let causes = std::iter::successors(Some(error), |&outer| {
+        std::error::Error::source(outer)?.downcast_ref()
+    });
+    let error = causes.last().unwrap_or(error);
+    let file = theme.file(error.name().unwrap_or(layout));
+    let detail = error.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
+    Diagnostic::error(format!("{} in a template{detail}", error.kind()))
+        .at(Location { line: error.line(), ..Location::file(file) })
+        .hint("templates are MiniJinja, and the manual's page on theming lists what they can use")
 }
 
 /// A template as it is compiled. The embedded ones lose their indentation.

@@ -19,6 +19,7 @@ mod view;
 
 pub use self::asset::{asset, asset_bytes};
 pub use self::bundle::{Bundle, site_styles};
+pub use self::engine::template;
 pub use self::renderer::Renderer;
 pub use self::theme::Theme;
 pub use self::utility::utility_css;

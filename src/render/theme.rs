@@ -10,6 +10,7 @@ use super::sass;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::input::{Found, Input};
+use crate::output::Cache;
 use crate::url;
 
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
@@ -58,15 +59,34 @@ impl Theme {
 
     /// Compiles one of the theme's stylesheets. If the site's changes break it, that is reported
     /// and the embedded one is used.
-    pub fn sass(&self, path: &str, input: &Input, faults: &mut Vec<Diagnostic>) -> String {
+    pub fn sass(
+        &self,
+        path: &str,
+        input: &Input,
+        cache: &Cache,
+        faults: &mut Vec<Diagnostic>,
+    ) -> String {
         let compile = |theme: &Self| {
             let source = theme.text(path).unwrap_or_default();
             sass::compile(&theme.file(path), source, &[], Some(theme), input)
         };
-        compile(self).unwrap_or_else(|fault| {
-            faults.push(fault);
-            compile(&Self::embedded(&self.folder)).unwrap_or_default()
+        // The site's files may import others that no key would cover, so those are never cached.
+        if self.has_own_styles() {
+            match compile(self) {
+                Ok(css) => return css,
+                Err(fault) => faults.push(fault),
+            }
+        }
+        cache.get_or_insert(Digest::of(&("theme", path)), || {
+            compile(&Self::embedded(&self.folder))
+                .map_err(|fault| faults.push(fault))
+                .unwrap_or_default()
         })
+    }
+
+    /// Whether the site has replaced or added any Sass.
+    pub(super) fn has_own_styles(&self) -> bool {
+        self.own.iter().any(|path| url::has_extension(path, &["scss", "sass"]))
     }
 
     /// Where the site's version of a file is, or would be.
