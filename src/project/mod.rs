@@ -37,6 +37,8 @@ pub struct Project {
     pub repository: Option<PathBuf>,
     /// The default branch of the repository's origin.
     pub branch: Option<String>,
+    /// The root of the Cargo workspace.
+    pub workspace: Option<PathBuf>,
     /// Cargo's target folder.
     pub target: Option<PathBuf>,
     /// The manifests that `package` was made from.
@@ -89,6 +91,7 @@ impl Project {
             branch: repository.as_deref().and_then(git::default_branch),
             repository,
             package: None,
+            workspace: None,
             target: None,
             manifests: Vec::new(),
             warnings: Vec::new(),
@@ -98,7 +101,8 @@ impl Project {
                 vec![member.package.manifest.clone(), member.workspace.join(MANIFEST)];
             project.manifests.extend(member.subject);
             project.package = Some(member.package);
-            project.roots.push(member.workspace);
+            project.roots.push(member.workspace.clone());
+            project.workspace = Some(member.workspace);
             project.target = Some(member.target);
             project.warnings.extend(member.warning);
         }

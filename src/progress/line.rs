@@ -1,84 +1,19 @@
-//! Shows a build's running tasks on a terminal.
+//! One line for all running tasks, for a terminal that Cargo is drawing on too.
 //!
-//! The scheduler's events go in. Nothing is left on the screen once a display is dropped.
+//! Anything that moved the cursor up would erase Cargo's warnings.
 
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
-use std::{env, mem};
+use std::mem;
+use std::sync::Mutex;
 
-use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle, TermLike};
+use indicatif::{ProgressBar, ProgressDrawTarget, TermLike};
 
+use super::{TICK, lock, style};
 use crate::schedule::Observer;
 
-const TICK: Duration = Duration::from_millis(80);
-
-/// Whether the user has set `TRIFOLD_PROGRESS` to say that they want none.
-pub fn is_switched_off() -> bool {
-    env::var("TRIFOLD_PROGRESS")
-        .is_ok_and(|value| matches!(&*value, "0" | "false" | "off" | "never"))
-}
-
-/// Whether a terminal here would have someone watching it, and could redraw a line.
-pub fn is_watched() -> bool {
-    let in_ci = env::var("CI").is_ok_and(|value| !matches!(&*value, "" | "0" | "false"));
-    !in_ci && env::var_os("TERM").is_none_or(|term| term != "dumb")
-}
-
-/// A bar for each running task, on standard error if that is a terminal.
-pub struct Bars {
-    screen: MultiProgress,
-    bars: Mutex<BTreeMap<usize, ProgressBar>>,
-    waiting: ProgressStyle,
-    counting: ProgressStyle,
-}
-
-impl Bars {
-    /// `None` if nobody would see them.
-    pub fn new() -> Option<Self> {
-        let screen = MultiProgress::new();
-        (is_watched() && !is_switched_off() && !screen.is_hidden()).then(|| Self {
-            screen,
-            bars: Mutex::default(),
-            waiting: style("{prefix:>12.cyan.bold} {spinner}"),
-            counting: style("{prefix:>12.cyan.bold} [{bar:28}] {pos}/{len}"),
-        })
-    }
-}
-
-impl Observer for Bars {
-    fn started(&self, task: usize, name: &str) {
-        let bar = ProgressBar::hidden().with_style(self.waiting.clone());
-        let bar = self.screen.add(bar.with_prefix(name.to_owned()));
-        bar.enable_steady_tick(TICK);
-        lock(&self.bars).insert(task, bar);
-    }
-
-    fn advanced(&self, task: usize, done: usize, total: usize) {
-        let Some(bar) = lock(&self.bars).get(&task).cloned() else { return };
-        if bar.length() != Some(total as u64) {
-            bar.set_length(total as u64);
-            bar.set_style(self.counting.clone());
-        }
-        bar.set_position(done as u64);
-    }
-
-    fn finished(&self, task: usize) {
-        let Some(bar) = lock(&self.bars).remove(&task) else { return };
-        bar.finish_and_clear();
-        self.screen.remove(&bar);
-    }
-}
-
-impl Drop for Bars {
-    fn drop(&mut self) {
-        _ = self.screen.clear();
-    }
-}
-
-/// All running tasks on one line, of a terminal that Cargo is drawing on too.
+/// The line, and the tasks on it.
 pub struct Line {
     bar: ProgressBar,
     tasks: Mutex<BTreeMap<usize, Running>>,
@@ -184,13 +119,4 @@ impl TermLike for Shared {
     fn move_cursor_left(&self, _: usize) -> io::Result<()> {
         Ok(())
     }
-}
-
-fn style(template: &str) -> ProgressStyle {
-    let style = ProgressStyle::with_template(template);
-    style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ")
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

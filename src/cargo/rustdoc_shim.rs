@@ -1,0 +1,17 @@
+//! Stands in for rustdoc, and passes on Cargo's arguments with the examples as the crate's root.
+//!
+//! This is a program, not a module. `doctest` compiles it when it is needed.
+
+use std::env;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+fn main() -> std::io::Result<ExitCode> {
+    let variable = |name| env::var_os(name).unwrap_or_default();
+    let is_root = |path: &Path| path.extension().is_some_and(|end| end == "rs") && path.is_file();
+    let arguments = env::args_os().skip(1).map(|argument| {
+        if is_root(argument.as_ref()) { variable("TRIFOLD_SHIM_ROOT") } else { argument }
+    });
+    let status = Command::new(variable("TRIFOLD_SHIM_RUSTDOC")).args(arguments).status()?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,74 @@
+//! Turns what a build read and wrote into the paths that Cargo should watch.
+//!
+//! Cargo watches a folder with all that is under it, and takes a missing path for a changed one.
+//! So every path here exists, and none holds anything that changes with each build.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use super::directive::can_name;
+use crate::input::{Reads, real_path};
+use crate::output::Tree;
+use crate::project::{MANIFEST, Project};
+
+/// The paths to watch. `scratch` is the script's `OUT_DIR`.
+pub fn paths(project: &Project, reads: &Reads, scratch: &Path) -> BTreeSet<PathBuf> {
+    let scratch = real_path(scratch);
+    let restless: Vec<_> = [&project.out, &scratch].into_iter().chain(&project.target).collect();
+    let is_calm = |folder: &&Path| {
+        let real = real_path(folder);
+        !restless.iter().any(|restless| restless.starts_with(&real))
+    };
+    // For the sake of one absent file, a whole package or repository is too much to watch.
+    let is_narrow = |folder: &&Path| {
+        let real = real_path(folder);
+        real == project.source
+            || project.roots.iter().any(|root| real.starts_with(root) && real != *root)
+                && !real.join(MANIFEST).exists()
+    };
+    let stand_in = |path: &Path| {
+        let folder = path.ancestors().skip(1).find(|folder| can_name(folder) && folder.is_dir());
+        folder.filter(is_narrow).filter(is_calm).map(Path::to_owned)
+    };
+
+    let mut watched = Cover::default();
+    let folders = reads.folders.iter().map(PathBuf::as_path).filter(|folder| can_name(folder));
+    for folder in folders {
+        if !watched.covers(folder) && is_calm(&folder) {
+            watched.0.insert(folder.into());
+        }
+    }
+    for path in reads.files.iter().chain(&reads.absent).chain(&project.manifests) {
+        if !watched.covers(path) {
+            let is_watchable = can_name(path) && path.is_file();
+            watched.0.extend(if is_watchable { Some(path.clone()) } else { stand_in(path) });
+        }
+    }
+    let trees = Tree::ALL.map(|tree| project.out.join(tree.folder()));
+    watched.0.extend(trees.into_iter().filter(|tree| can_name(tree) && tree.is_dir()));
+    watched.0
+}
+
+/// Paths that are watched with all that is under them.
+#[derive(Default)]
+struct Cover(BTreeSet<PathBuf>);
+
+impl Cover {
+    fn covers(&self, path: &Path) -> bool {
+        // Above a `..`, the folders that a path names no longer hold it.
+        let mut holders = path.ancestors().take_while(|folder| folder.file_name().is_some());
+        holders.any(|folder| self.0.contains(folder))
+    }
+}
+
+/// A time for the output that is earlier than the one which Cargo compares watched paths with.
+pub fn backdate(scratch: &Path) -> SystemTime {
+    /// Some disks round times to this.
+    const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+    /// Far longer than a process takes to start.
+    const GUESS: Duration = Duration::from_secs(60);
+
+    let invoked = scratch.with_file_name("invoked.timestamp").metadata().and_then(|m| m.modified());
+    invoked.map_or_else(|_| SystemTime::now() - GUESS, |time| time - COARSEST_CLOCK)
+}
