@@ -1,0 +1,74 @@
+//! All that the command writes: faults to standard error, and results to standard output.
+//!
+//! A closed pipe is ignored, so that `trifold check | head` still ends with the build's status.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+
+use crate::diagnostic::Diagnostic;
+use crate::input::real_path;
+use crate::progress::{self, GREEN, counted};
+use crate::report::Report;
+
+/// The terminal's code for the colour of failure.
+const RED: u8 = 91;
+
+/// Shows each fault as rustc would.
+pub fn diagnostics<'a>(faults: impl IntoIterator<Item = &'a Diagnostic>) {
+    let colour = takes_colour(&io::stderr());
+    let mut stderr = BufWriter::new(io::stderr().lock());
+    _ = faults.into_iter().try_for_each(|fault| writeln!(stderr, "{}\n", fault.render(colour)));
+}
+
+/// One line on how a build went. `out` is where it wrote, if that is worth saying.
+pub fn summary(verb: &str, report: &Report, out: Option<&Path>) {
+    let errors = report.diagnostics().iter().filter(|fault| fault.is_error()).count();
+    let warnings = report.diagnostics().len() - errors;
+    let faults = [(errors, "error"), (warnings, "warning")].into_iter().filter(|&(n, _)| n > 0);
+    let faults = faults.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(" and ");
+    let Some(changes) = report.changes else {
+        return coloured(RED, "Failed", &format!("with {faults}; nothing was written"));
+    };
+
+    let mut text = counted(report.pages().count(), "page");
+    text.extend(out.map(|out| format!(" into {}", path(out))));
+    text += &format!(" in {:.2} s", report.duration().as_secs_f64());
+    if out.is_some() {
+        text += &match (changes.written, changes.removed) {
+            (0, 0) => " (nothing changed)".into(),
+            (written, 0) => format!(" ({} written)", counted(written, "file")),
+            (written, removed) => {
+                format!(" ({} written, {removed} removed)", counted(written, "file"))
+            }
+        };
+    }
+    text.extend((!faults.is_empty()).then(|| format!(", with {faults}")));
+    if report.is_success() { status(verb, &text) } else { coloured(RED, verb, &text) }
+}
+
+/// A line that opens with a verb, as Cargo's do.
+pub fn status(verb: &str, text: &str) {
+    coloured(GREEN, verb, text);
+}
+
+pub fn line(text: &str) {
+    _ = writeln!(io::stdout(), "{text}");
+}
+
+/// A real path, from the working directory if it is under that.
+pub fn path(path: &Path) -> String {
+    match path.strip_prefix(real_path(Path::new("."))) {
+        Ok(inner) if inner.as_os_str().is_empty() => ".".into(),
+        Ok(inner) => inner.display().to_string(),
+        Err(_) => path.display().to_string(),
+    }
+}
+
+fn coloured(colour: u8, verb: &str, text: &str) {
+    let colour = takes_colour(&io::stdout()).then_some(colour);
+    line(&format!("{} {text}", progress::verb(verb, colour)));
+}
+
+fn takes_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && progress::allows_colour()
+}

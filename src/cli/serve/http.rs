@@ -1,0 +1,180 @@
+//! Answers browsers: with files of the tree, pages with the reload script added, and news.
+
+use std::io::{self, Read};
+use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread;
+
+use tiny_http::{Header, Method, Request, Response, ResponseBox};
+
+use super::files::{self, Answer};
+use super::news::{Bulletin, News};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
+use crate::input::{Bounds, Input};
+use crate::{escape, url};
+
+/// Where a browser waits for the next build. No site can have a file there.
+const NEWS: &str = "/.trifold/news";
+
+/// A port that is held but not yet answered on.
+pub struct Port {
+    listener: TcpListener,
+    host: String,
+    pub address: SocketAddr,
+}
+
+impl Port {
+    pub fn take(host: &str, port: u16) -> Result<Self> {
+        let bound = TcpListener::bind((host, port)).and_then(without_delay).and_then(|listener| {
+            Ok(Self { address: listener.local_addr()?, host: host.into(), listener })
+        });
+        bound.map_err(|error| match error.kind() {
+            io::ErrorKind::AddrInUse => Diagnostic::error(format!("port {port} is already in use"))
+                .hint("stop what is using it, or choose another with `--port N` (0 takes any)"),
+            _ => Diagnostic::error(format!("cannot listen on {host}, port {port}: {error}"))
+                .hint("check `--host` and `--port`"),
+        })
+    }
+
+    /// Serves the real folder `tree` for as long as the process lives.
+    pub fn serve(self, tree: PathBuf, news: Arc<News>) -> Result<()> {
+        let listener = tiny_http::Server::from_listener(self.listener, None)
+            .map_err(|error| Diagnostic::error(format!("cannot start the server: {error}")))?;
+        let private_name = self.address.ip().is_loopback().then_some(self.host);
+        let server = Arc::new(Server { tree, news, private_name });
+        thread::spawn(move || {
+            for request in listener.incoming_requests() {
+                let server = server.clone();
+                // A request that no thread can be had for is dropped, which answers it with 500.
+                _ = thread::Builder::new().spawn(move || {
+                    let response = server.answer(&request);
+                    // The browser may have moved on.
+                    _ = request.respond(response.with_chunked_threshold(usize::MAX));
+                });
+            }
+        });
+        Ok(())
+    }
+}
+
+/// Connections inherit this option. Without it, each response can stall for 40 ms.
+fn without_delay(listener: TcpListener) -> io::Result<TcpListener> {
+    #[cfg(unix)]
+    let listener = {
+        use std::os::fd::OwnedFd;
+        let socket = std::net::TcpStream::from(OwnedFd::from(listener));
+        socket.set_nodelay(true)?;
+        OwnedFd::from(socket).into()
+    };
+    Ok(listener)
+}
+
+struct Server {
+    tree: PathBuf,
+    news: Arc<News>,
+    /// What `--host` said, if only this machine is served.
+    private_name: Option<String>,
+}
+
+impl Server {
+    fn answer(&self, request: &Request) -> ResponseBox {
+        if !header(request, "Host").is_none_or(|host| self.answers_to(host)) {
+            return text(403, "This preview answers only to localhost. See `--host`.");
+        }
+        if !matches!(request.method(), Method::Get | Method::Head) {
+            return with(text(405, "This preview only serves files."), "Allow", "GET, HEAD");
+        }
+        let parts = url::split(request.url());
+        if parts.path == NEWS {
+            let bulletin = self.news.after(parts.query.trim_start_matches('?'));
+            return data(200, "application/json", escape::script_json(&bulletin).into());
+        }
+        // Taken before any file is read, so that a page is never older than it believes.
+        let bulletin = self.news.latest();
+        let found = match files::look_up(&self.tree, &bulletin.base, request.url()) {
+            Answer::File(file) => self.file(&file, request, &bulletin).ok(),
+            Answer::Redirect(to) => Some(with(text(302, ""), "Location", &to)),
+            Answer::Missing => None,
+        };
+        found.unwrap_or_else(|| {
+            let own = files::file(&self.tree, "404.html").and_then(|f| self.input().bytes(&f).ok());
+            let plain = || include_bytes!("../../../templates/serve/missing.html").into();
+            page(404, own.unwrap_or_else(plain), &bulletin)
+        })
+    }
+
+    /// Another site can point a name of its own at this machine, and would then be let read it.
+    fn answers_to(&self, host: &str) -> bool {
+        let Some(own) = &self.private_name else { return true };
+        let name = match host.strip_prefix('[') {
+            Some(bracketed) => bracketed.split(']').next(),
+            None => host.split(':').next(),
+        };
+        let name = name.unwrap_or_default().to_ascii_lowercase();
+        name.parse::<IpAddr>().is_ok()
+            || name.rsplit('.').next() == Some("localhost")
+            || name.eq_ignore_ascii_case(own)
+    }
+
+    fn file(&self, file: &Path, request: &Request, bulletin: &Bulletin) -> Result<ResponseBox> {
+        let (input, media_type) = (self.input(), files::media_type(file));
+        if media_type.starts_with("text/html") {
+            return Ok(page(200, input.bytes(file)?, bulletin));
+        }
+        let tag = format!("\"{:x}\"", Digest::of(&input.stamp(file)?).0);
+        let response = if header(request, "If-None-Match") == Some(&tag) {
+            respond(304, media_type, Box::new(io::empty()), Some(0))
+        } else {
+            let content = input.open(file)?;
+            let length = content.metadata().ok().and_then(|found| found.len().try_into().ok());
+            respond(200, media_type, Box::new(content), length)
+        };
+        Ok(with(response, "ETag", &tag))
+    }
+
+    fn input(&self) -> Input {
+        Input::new(Bounds { allowed: vec![self.tree.clone()], ..Bounds::default() })
+    }
+}
+
+/// A page, with the script that keeps it current.
+fn page(status: u16, mut html: Vec<u8>, bulletin: &Bulletin) -> ResponseBox {
+    let script = format!(
+        "<script data-news=\"{NEWS}\" data-bulletin=\"{}\">\n{}</script>",
+        escape::html(&escape::script_json(bulletin)),
+        include_str!("../../../templates/serve/reload.js"),
+    );
+    let end = memchr::memmem::rfind(&html, b"</body>").unwrap_or(html.len());
+    html.splice(end..end, script.into_bytes());
+    data(status, "text/html; charset=utf-8", html)
+}
+
+fn text(status: u16, message: &str) -> ResponseBox {
+    data(status, "text/plain; charset=utf-8", message.into())
+}
+
+fn data(status: u16, media_type: &str, bytes: Vec<u8>) -> ResponseBox {
+    let length = bytes.len();
+    respond(status, media_type, Box::new(io::Cursor::new(bytes)), Some(length))
+}
+
+fn respond(
+    status: u16,
+    media_type: &str,
+    body: Box<dyn Read + Send>,
+    length: Option<usize>,
+) -> ResponseBox {
+    let response = Response::new(status.into(), Vec::new(), body, length, None);
+    with(with(response, "Content-Type", media_type), "Cache-Control", "no-cache")
+}
+
+fn with(response: ResponseBox, name: &str, value: &str) -> ResponseBox {
+    Header::from_bytes(name, value).into_iter().fold(response, Response::with_header)
+}
+
+fn header<'a>(request: &'a Request, name: &'static str) -> Option<&'a str> {
+    let found = request.headers().iter().find(|header| header.field.equiv(name))?;
+    Some(found.value.as_str())
+}

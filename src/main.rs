@@ -1,0 +1,5 @@
+//! The `trifold` command.
+
+fn main() -> std::process::ExitCode {
+    trifold::cli::main()
+}

@@ -1,0 +1,54 @@
+// Keeps a previewed page current: reloads it when the site changes, and shows a build's errors.
+(() => {
+  const { news, bulletin } = document.currentScript.dataset;
+  let seen = JSON.parse(bulletin);
+  let panel;
+
+  function showErrors(errors) {
+    panel?.remove();
+    if (!errors) return;
+    panel = document.createElement("div");
+    panel.id = "trifold-errors";
+    panel.role = "alert";
+    panel.dir = "ltr";
+    panel.tabIndex = 0;
+    panel.style.cssText = `position: fixed; inset: auto 0 0; z-index: 2147483647; max-height: 60vh;
+      overflow: auto; padding: 1rem 1.5rem; border-top: 4px solid #f66; background: #1c1416;
+      color: #fee; font: 14px/1.45 ui-monospace, monospace; white-space: pre-wrap`;
+    const close = document.createElement("button");
+    close.textContent = "Close";
+    close.style.cssText = `float: right; padding: 0.2rem 0.7rem; border: 1px solid; border-radius: 4px;
+      background: none; color: inherit; font: inherit; cursor: pointer`;
+    close.onclick = () => panel.remove();
+    panel.append(close, errors);
+    document.body.append(panel);
+  }
+
+  // A browser opens only six connections to one host, so a hidden tab gives its own up.
+  async function follow(signal) {
+    while (!signal.aborted) {
+      try {
+        const response = await fetch(`${news}?${seen.id}`, { signal, cache: "no-store" });
+        const latest = await response.json();
+        // A reload keeps the scroll position.
+        if (latest.edition !== seen.edition) return location.reload();
+        if (latest.errors !== seen.errors) showErrors(latest.errors);
+        seen = latest;
+      } catch {
+        // The server may be restarting.
+        await new Promise((resume) => setTimeout(resume, 500));
+      }
+    }
+  }
+
+  let following;
+  function followWhileVisible() {
+    following?.abort();
+    following = new AbortController();
+    if (!document.hidden) follow(following.signal);
+  }
+
+  showErrors(seen.errors);
+  document.addEventListener("visibilitychange", followWhileVisible);
+  followWhileVisible();
+})();

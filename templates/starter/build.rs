@@ -1,0 +1,3 @@
+fn main() {
+    trifold::Build::new().build_script();
+}
