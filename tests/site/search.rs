@@ -1,1 +1,99 @@
-//! Tests of search.
+//! What the search index holds, and which of its files a build writes. What it finds is tested in
+//! a browser, in `tests/browser/search.test.mjs`.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use crate::harness::{Built, Site};
+
+/// The files of the index in one tree, by name.
+fn index(built: &Built, tree: &str) -> BTreeMap<String, String> {
+    let folder = format!("{tree}/assets/trifold/search/");
+    let files = built.files().into_iter().filter_map(|(path, bytes)| {
+        Some((path.strip_prefix(&folder)?.to_owned(), String::from_utf8(bytes).unwrap()))
+    });
+    files.collect()
+}
+
+/// The text of a page with words of its own, and some that all pages have.
+fn text(page: usize) -> String {
+    let mut text = format!("# Page {page}\n");
+    for word in 0..800 {
+        let heading = if word % 200 == 199 { "\n\n## Notes\n" } else { "" };
+        write!(text, "clay w{:x}p{page} {heading}", word * 7919 % 4096).unwrap();
+    }
+    text
+}
+
+fn large_site() -> Site {
+    (0..30).fold(Site::plain(), |site, page| site.file(&format!("p{page}.md"), text(page)))
+}
+
+#[test]
+fn both_trees_have_the_same_index_of_small_files() {
+    let built = large_site().build().clean();
+    let files = index(&built, "_site");
+    assert_eq!(files, index(&built, "_site-offline"));
+    assert!(files.len() > 20 && files.values().all(|file| file.len() < 40 << 10));
+}
+
+#[test]
+fn the_index_does_not_depend_on_the_threads() {
+    let site = large_site();
+    let [one, two] = [1, 2].map(|jobs| site.build_afresh_with(|build| build.jobs(jobs)));
+    assert_eq!(index(&one, "_site"), index(&two, "_site"));
+}
+
+#[test]
+fn an_edit_changes_few_files() {
+    let site = large_site();
+    let before = index(&site.build(), "_site");
+    site.write("p3.md", text(3) + " celadon");
+    let after = index(&site.build(), "_site");
+    assert_eq!(after, index(&site.build_afresh(), "_site"));
+
+    let changed = after.iter().filter(|&(name, file)| before.get(name) != Some(file));
+    // The list of files, the vocabulary, one run of passages and one range of terms.
+    assert_eq!(changed.count(), 4);
+}
+
+#[test]
+fn a_new_title_or_address_reaches_the_index() {
+    let site = Site::jekyll("").page("a.md", "title: Bisque", "Fire it.");
+    site.build();
+    for front_matter in ["title: Burnish", "title: Burnish\npermalink: /polish/"] {
+        site.write("a.md", format!("---\n{front_matter}\n---\nFire it."));
+        assert_eq!(index(&site.build(), "_site"), index(&site.build_afresh(), "_site"));
+    }
+    assert!(index(&site.build(), "_site")["p0-0.js"].contains(r#""polish/","polish/index.html""#));
+}
+
+#[test]
+fn an_excluded_page_is_absent_and_keywords_are_present() {
+    let built = Site::plain()
+        .page("a.md", "search_exclude: true", "# Tenmoku\nIron.")
+        .page("b.md", "index: [sgraffito]", "# Carving")
+        .build();
+    let all: String = index(&built, "_site").into_values().collect::<String>().to_lowercase();
+    assert!(all.contains("sgraffito") && !all.contains("tenmoku") && !all.contains("iron"));
+}
+
+#[test]
+fn a_site_without_search_has_no_index() {
+    let built = Site::plain().file("a.md", "# A").file("trifold.toml", "search = false").build();
+    assert!(index(&built.clean(), "_site").is_empty());
+}
+
+#[test]
+fn every_file_is_one_call_with_json() {
+    let title = "\"</script>\\ \u{2028}";
+    let page = format!("# `{title}`\n<h2 id='a\"'>x<h3>nested</h3></h2>\n\n## `\"\\`\n");
+    let built = Site::plain().file("a.md", page).file("empty.md", "").build();
+    let files = index(&built, "_site");
+    assert!(files["p0-0.js"].contains(r#"\"</script>\\"#));
+    for (name, file) in files {
+        let call = format!("trifoldSearch(\"{}\",", name.trim_end_matches(".js"));
+        let json = file.strip_prefix(&call).and_then(|rest| rest.strip_suffix(")\n")).unwrap();
+        serde_json::from_str::<serde_json::Value>(json).unwrap();
+    }
+}
