@@ -17,7 +17,10 @@ fn error_pages(site: &mut Generator) -> HookResult {
     let errors: Vec<ErrorCode> = serde_json::from_str(&site.read("../errors.json")?)?;
     site.page("errors/index.md", "# Error codes\n");
     for ErrorCode { code, name, advice } in errors {
-        site.page(&format!("errors/{}.md", code.to_lowercase()), format!("# {code}: {name}\n\n{advice}\n"));
+        site.page(
+            &format!("errors/{}.md", code.to_lowercase()),
+            format!("# {code}: {name}\n\n{advice}\n"),
+        );
     }
     Ok(())
 }

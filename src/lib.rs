@@ -51,6 +51,9 @@
 mod book;
 mod build;
 mod cargo;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod diagnostic;
 mod diagram;
 mod digest;

@@ -16,6 +16,7 @@ use crate::output::{self, Changes, Output};
 use crate::project::Project;
 use crate::render::{self, Bundle, Renderer, Theme};
 use crate::schedule::{Graph, Note, Observer, Pool, Record};
+use crate::search;
 use crate::settings::Overrides;
 use crate::site::Site;
 use crate::source::{Setup, data};
@@ -93,6 +94,10 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let renderer = graph.task("templates", (site, theme, bundle, data), |_, (site, theme, bundle, data)| {
         Renderer::new(site, theme, bundle, data)
     });
+    let scanned = graph.chunks("index", site, |site| site.pages().len(), |_, site, pages| Ok(search::scan(site, pages)));
+    let search = graph.task("search", (site, scanned, output), |_, (site, scanned, output)| {
+        search::write(&site, &scanned, &output)
+    });
     let book = graph.task("chapters", (site, plan, setup, commit), |cx, (site, plan, setup, commit)| {
         Ok(site.settings.book.then(|| Book::new(site, &plan, &setup.dialect, (*commit).as_ref(), cx.notes())))
     });
@@ -120,7 +125,7 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     });
 
     // Trees
-    let inputs = (output, pages, assets, extras, html, pdf, inspected);
+    let inputs = (output, pages, assets, extras, search, html, pdf, inspected);
     let changes = graph.task("commit", inputs, |_, (output, ..)| output.commit());
 
     let run = graph.run(pool, observer);

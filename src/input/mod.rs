@@ -17,6 +17,8 @@ use std::{fs, io};
 
 pub use self::confine::{Bounds, real_path};
 pub use self::walk::Found;
+#[cfg(feature = "cli")]
+pub use self::walk::is_never_content;
 use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::limits;
 

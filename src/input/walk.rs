@@ -136,7 +136,8 @@ fn is_build_output(folder: &Path, entries: &[fs::DirEntry]) -> bool {
             && (has(&["debug", "release"]) || folder.with_file_name("Cargo.toml").exists())
 }
 
-fn is_never_content(name: &str) -> bool {
+/// Whether a name is that of output, of a file of Cargo's or of an editor's leftover.
+pub fn is_never_content(name: &str) -> bool {
     const NAMES: [&str; 10] = [
         ".git",
         ".trifold",

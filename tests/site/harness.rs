@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tempfile::TempDir;
 use trifold::{Build, Report};
@@ -11,7 +12,7 @@ use crate::crawler;
 
 /// The sources are in `docs/` and the trees in `out/`.
 pub struct Site {
-    root: TempDir,
+    root: Arc<TempDir>,
     /// Where pages go in `docs/`.
     content: &'static str,
 }
@@ -19,7 +20,7 @@ pub struct Site {
 impl Site {
     /// A plain folder.
     pub fn plain() -> Self {
-        let site = Self { root: TempDir::new().unwrap(), content: "" };
+        let site = Self { root: TempDir::new().unwrap().into(), content: "" };
         fs::create_dir(site.source()).unwrap();
         site
     }
@@ -83,7 +84,7 @@ impl Site {
 
     pub fn build_with(&self, configure: impl FnOnce(Build) -> Build) -> Built {
         let report = configure(Build::new().source(self.source()).out(self.out())).run();
-        Built { report, out: self.out() }
+        Built { report, out: self.out(), _root: self.root.clone() }
     }
 
     /// Builds into an empty folder of its own, to compare an incremental build with.
@@ -93,7 +94,7 @@ impl Site {
 
     pub fn build_afresh_with(&self, configure: impl FnOnce(Build) -> Build) -> Built {
         let out = TempDir::new_in(self.root()).unwrap().keep();
-        Built { report: configure(Build::new().source(self.source()).out(&out)).run(), out }
+        Built { out: out.clone(), ..self.build_with(|build| configure(build.out(&out))) }
     }
 }
 
@@ -101,6 +102,8 @@ impl Site {
 pub struct Built {
     pub report: Report,
     pub out: PathBuf,
+    /// Keeps the files for as long as they can be asked about.
+    _root: Arc<TempDir>,
 }
 
 impl Built {
@@ -175,9 +178,7 @@ impl Built {
 
     /// Every file of the three trees.
     pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
-        let mut files = snapshot(&self.out);
-        files.retain(|path, _| !path.starts_with(".trifold/"));
-        files
+        trees(&self.out)
     }
 
     /// The files of the three trees that hold `text`, in their content or their name.
@@ -214,4 +215,11 @@ pub fn snapshot(folder: &Path) -> BTreeMap<String, Vec<u8>> {
         .into_iter()
         .map(|path| (path.clone(), fs::read(folder.join(path)).unwrap()))
         .collect()
+}
+
+/// The content of every file of the three trees in an output folder.
+pub fn trees(out: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut files = snapshot(out);
+    files.retain(|path, _| !path.starts_with(".trifold/"));
+    files
 }

@@ -30,7 +30,7 @@ fn a_renamed_or_deleted_page_leaves_no_trace() {
     let built = site.build().clean();
     built.assert_same(&site.build_afresh());
     assert_eq!(
-        [built.holding("Bisque"), built.holding("Crawl"), built.holding("c.html")].concat(),
+        [built.holding("Bisque"), built.holding("Crawl"), built.holding("/c.html")].concat(),
         [""; 0]
     );
 }
@@ -85,7 +85,12 @@ fn random_edits_give_the_same_bytes_and_diagnostics_as_a_clean_build() {
         for step in 0..40 {
             let edit = edit(&site, config, &mut rng);
             println!("seed {seed}, step {step}: {edit}");
-            site.build().assert_same(&site.build_afresh());
+            let (built, afresh) = (site.build(), site.build_afresh());
+            assert_eq!(built.report.diagnostics(), afresh.report.diagnostics());
+            // After a fatal error the last output stays, and a clean build has none.
+            if afresh.has("index.html") {
+                built.assert_same(&afresh);
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use std::{env, fs, thread};
 use fastrand::Rng;
 use trifold::Build;
 
-use crate::harness::{Built, Site, snapshot, write};
+use crate::harness::{Built, Site, snapshot, trees, write};
 
 #[test]
 fn only_what_trifold_wrote_is_deleted() {
@@ -199,9 +199,7 @@ fn child_command(out: &Site, sources: &[&Site], wrapper: &[&str]) -> Command {
 #[track_caller]
 fn assert_no_file_is_torn(site: &Site, versions: &[Built]) {
     let versions: Vec<_> = versions.iter().map(Built::files).collect();
-    for (path, bytes) in
-        snapshot(&site.out()).into_iter().filter(|(path, _)| !path.starts_with(".trifold"))
-    {
+    for (path, bytes) in trees(&site.out()) {
         assert!(
             versions.iter().any(|version| version.get(&path) == Some(&bytes)),
             "{path} belongs to no build"
@@ -249,7 +247,7 @@ fn builds_that_run_at_once_take_turns() {
         .map(|index| child_command(&sites[0], &[&sites[index % 2]], &[]).spawn().unwrap())
         .collect();
     assert!(children.into_iter().all(|mut child| child.wait().unwrap().success()));
-    let files = Built { report: Default::default(), out: sites[0].out() }.files();
+    let files = trees(&sites[0].out());
     assert!(sites.iter().any(|site| site.build_afresh().files() == files));
 }
 
@@ -262,7 +260,7 @@ fn a_full_disk_leaves_the_last_output_and_the_next_build_is_clean() {
     // A limit on the size of files makes writes fail part-way, as a full disk does.
     let limited = ["sh", "-c", "trap '' XFSZ; ulimit -f 500; exec \"$0\" \"$@\""];
     assert!(!child_command(&sites[0], &[&sites[1]], &limited).status().unwrap().success());
-    assert_eq!(Built { report: Default::default(), out: sites[0].out() }.files(), before);
+    assert_eq!(trees(&sites[0].out()), before);
     sites[0]
         .build_with(|build| build.source(sites[1].source()))
         .assert_same(&sites[1].build_afresh());
