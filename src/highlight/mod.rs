@@ -89,6 +89,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_examples_hold() {
+        crate::spec::check(include_str!("../../tests/spec/highlight.txt"), |language, code| {
+            let mut marked = String::new();
+            tokens(language, code, &mut |class, piece| match class {
+                Some(class) => marked.extend(["‹", class.name(), " ", piece, "›"]),
+                None => marked.push_str(piece),
+            });
+            marked
+        });
+    }
+
+    #[test]
     fn any_text_comes_out_whole() {
         let pieces: Vec<_> =
             "\n \t \r é 窑 \" ' ` ``` \\ / * # $ @ < > << ( ) [ ] { } {{ {% %} - -- \

@@ -34,13 +34,14 @@ pub fn session(scanner: &mut Scanner) {
 
 /// The length of the prompt that a line opens with, such as `$ ` or `me@host:~$ `.
 fn prompt(line: &[u8]) -> Option<usize> {
-    let start = if line.starts_with(b"PS ") { 3 } else { 0 };
-    let end = run(line, start, |byte| is_visible(byte) && byte != b'>');
-    let length = match &line[start..end] {
-        b"$" | [0xE2, 0x9D, 0xAF] => end,
-        word @ [.., b'$' | b'#'] if word.contains(&b'@') || word.starts_with(b"~") => end,
-        [b'A'..=b'Z', b':', b'\\', ..] | b"PS" if byte(line, end) == b'>' => end + 1,
-        _ if start > 0 && byte(line, end) == b'>' => end + 1,
+    let word = &line[..run(line, 0, is_visible)];
+    let length = match word {
+        _ if word == b"$" || word == "❯".as_bytes() => word.len(),
+        [.., b'$' | b'#'] if word.contains(&b'@') || word.starts_with(b"~") => word.len(),
+        b"PS" | b"PS>" | [b'A'..=b'Z', b':', b'\\', ..] => {
+            let end = run(line, 0, |byte| !b"<>".contains(&byte));
+            (byte(line, end) == b'>' && byte(line, end - 1) != b'-').then_some(end + 1)?
+        }
         _ => return None,
     };
     Some(length + usize::from(byte(line, length) == b' '))
