@@ -1,0 +1,356 @@
+//! Builds the sidebar from front matter: `parent`, `grand_parent`, `ancestor` and `nav_order`.
+//!
+//! Pages name their parents by title. Each page gets exactly one entry, even if its parent is
+//! missing, ambiguous or its own descendant, and the time taken is linear in the number of pages.
+
+use std::cmp::Ordering;
+
+use foldhash::HashMap;
+
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::source::{Entry, Kind, Manuscript, PageId};
+use crate::value::Value;
+
+/// A page that has a title, and so a place in the hierarchy.
+pub struct Member<'a> {
+    pub id: PageId,
+    pub title: &'a str,
+    /// With any defaults applied.
+    pub front_matter: &'a Value,
+    pub manuscript: &'a Manuscript,
+}
+
+/// The entries of `members`, whose order settles ties. Those that have no place come last.
+pub fn outline(
+    members: &[Member],
+    case_insensitive: bool,
+    faults: &mut Vec<Diagnostic>,
+) -> Vec<Entry> {
+    let (mut placed, strays) = outline_and_strays(members, case_insensitive, faults);
+    placed.extend(strays);
+    placed
+}
+
+/// As [`outline`], with the entries that have no place apart.
+pub(super) fn outline_and_strays(
+    members: &[Member],
+    case_insensitive: bool,
+    faults: &mut Vec<Diagnostic>,
+) -> (Vec<Entry>, Vec<Entry>) {
+    let claims: Vec<_> = members.iter().map(Claim::new).collect();
+    let mut forest = Forest::new(members, &claims, case_insensitive, faults);
+    let mut roots: Vec<_> = (0..members.len()).filter(|&at| claims[at].parent.is_none()).collect();
+    forest.sort(&mut roots);
+    forest.grow(&roots);
+    let strays = forest.rescue();
+    (forest.entries(&roots), forest.entries(&strays))
+}
+
+/// What a page says of its place.
+struct Claim {
+    parent: Option<String>,
+    grand_parent: Option<String>,
+    ancestor: Option<String>,
+    is_excluded: bool,
+}
+
+impl Claim {
+    fn new(member: &Member) -> Self {
+        let title = |key| {
+            let value = member.front_matter.get(key);
+            let named = value.items().first().filter(|value| **value != Value::Bool(false));
+            named.and_then(Value::to_text).filter(|title| !title.is_empty())
+        };
+        Self {
+            parent: title("parent"),
+            grand_parent: title("grand_parent"),
+            ancestor: title("ancestor"),
+            is_excluded: member.front_matter.get("nav_exclude").as_bool() == Some(true),
+        }
+    }
+
+    fn wish(&self) -> Option<Wish<'_>> {
+        Some((self.parent.as_deref()?, self.grand_parent.as_deref(), self.ancestor.as_deref()))
+    }
+}
+
+/// The titles of a parent, a grandparent and an ancestor.
+type Wish<'a> = (&'a str, Option<&'a str>, Option<&'a str>);
+
+/// The pages that make the same wish, and so share their fate.
+#[derive(Default)]
+struct Brood {
+    members: Vec<usize>,
+    parent: Option<usize>,
+}
+
+/// Members are known here by their position.
+struct Forest<'a> {
+    members: &'a [Member<'a>],
+    claims: &'a [Claim],
+    case_insensitive: bool,
+    faults: &'a mut Vec<Diagnostic>,
+    broods: HashMap<Wish<'a>, Brood>,
+    by_title: HashMap<&'a str, Vec<usize>>,
+    /// The titles of the pages at the top level.
+    top_titles: foldhash::HashSet<&'a str>,
+    nodes: Vec<Node>,
+}
+
+#[derive(Clone, Default)]
+struct Node {
+    is_placed: bool,
+    /// Whether it is kept out of the sidebar, by itself or by a page above it.
+    is_hidden: bool,
+    parent: Option<usize>,
+    children: Vec<usize>,
+}
+
+impl<'a> Forest<'a> {
+    fn new(
+        members: &'a [Member<'a>],
+        claims: &'a [Claim],
+        case_insensitive: bool,
+        faults: &'a mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut forest = Self {
+            members,
+            claims,
+            case_insensitive,
+            faults,
+            broods: HashMap::default(),
+            by_title: HashMap::default(),
+            top_titles: foldhash::HashSet::default(),
+            nodes: vec![Node::default(); members.len()],
+        };
+        for (at, (member, claim)) in members.iter().zip(claims).enumerate() {
+            forest.by_title.entry(member.title).or_default().push(at);
+            match claim.wish() {
+                Some(wish) => forest.broods.entry(wish).or_default().members.push(at),
+                None => _ = forest.top_titles.insert(member.title),
+            }
+        }
+        forest
+    }
+
+    /// Places `roots` and all that descends from them, in the order of the sidebar.
+    fn grow(&mut self, roots: &[usize]) {
+        let (mut visible, mut hidden) = (Vec::new(), Vec::new());
+        let mut newcomers = roots.to_vec();
+        loop {
+            for &at in newcomers.iter().rev() {
+                let parent = self.nodes[at].parent;
+                let is_hidden = self.claims[at].is_excluded
+                    || parent.is_some_and(|parent| {
+                        self.nodes[parent].is_hidden || self.hides_children(parent)
+                    });
+                (self.nodes[at].is_placed, self.nodes[at].is_hidden) = (true, is_hidden);
+                if is_hidden { &mut hidden } else { &mut visible }.push(at);
+            }
+            // Of two pages that a child could mean, it means the one that readers see.
+            let Some(at) = visible.pop().or_else(|| hidden.pop()) else { return };
+            newcomers = self.adopt(at);
+            self.nodes[at].children.clone_from(&newcomers);
+        }
+    }
+
+    fn hides_children(&self, at: usize) -> bool {
+        self.members[at].front_matter.get("has_children").as_bool() == Some(false)
+    }
+
+    /// The titles of a page and of those above it, from the bottom.
+    fn trail(&self, at: usize) -> Vec<&'a str> {
+        let line = std::iter::successors(Some(at), |&at| self.nodes[at].parent);
+        line.map(|at| self.members[at].title).collect()
+    }
+
+    /// Gives a page the children that ask for it and have no parent yet, and returns them in order.
+    fn adopt(&mut self, at: usize) -> Vec<usize> {
+        let trail = self.trail(at);
+        if trail.len() >= limits::NESTING {
+            return Vec::new();
+        }
+        let (title, own_parent) = (trail[0], self.claims[at].parent.as_deref());
+        let mut wishes = Vec::new();
+        for ancestor in trail.iter().copied().map(Some).chain([None]) {
+            wishes.extend(own_parent.map(|parent| (title, Some(parent), ancestor)));
+            // A bare `parent` that names a page at the top means that page.
+            if ancestor.is_some() || own_parent.is_none() || !self.top_titles.contains(title) {
+                wishes.push((title, None, ancestor));
+            }
+        }
+        let is_candidate = !self.nodes[at].is_hidden && !trail[1..].contains(&title);
+        let mut children = Vec::new();
+        for wish in wishes {
+            let Some(brood) = self.broods.get_mut(&wish) else { continue };
+            match brood.parent {
+                None => {
+                    brood.parent = Some(at);
+                    children.extend(brood.members.iter().filter(|&&at| !self.nodes[at].is_placed));
+                }
+                Some(first) if first != at && is_candidate && !self.nodes[first].is_hidden => {
+                    for child in std::mem::take(&mut brood.members) {
+                        self.report(child, self.ambiguous(child, first, at));
+                    }
+                }
+                Some(_) => {}
+            }
+        }
+        children.sort_unstable();
+        self.sort(&mut children);
+        if let Some("desc" | "reversed") =
+            self.members[at].front_matter.get("child_nav_order").as_str()
+        {
+            children.reverse();
+        }
+        children.iter().for_each(|&child| self.nodes[child].parent = Some(at));
+        children
+    }
+
+    /// Makes roots of the pages that found no parent, and reports why each did not.
+    fn rescue(&mut self) -> Vec<usize> {
+        let mut waiting = self.by_title.clone();
+        let mut is_seen = vec![false; self.members.len()];
+        let mut strays = Vec::new();
+        for start in 0..self.members.len() {
+            // Only the top of a detached branch is at fault, so climb as far as it goes.
+            let mut line = Vec::new();
+            let mut next = Some(start).filter(|&at| !self.nodes[at].is_placed);
+            while let Some(at) = next.filter(|&at| !is_seen[at]) {
+                is_seen[at] = true;
+                line.push(at);
+                let parent = self.claims[at].parent.as_deref().unwrap_or_default();
+                next = waiting.get_mut(parent).and_then(|holders| {
+                    while holders.pop_if(|holder| self.nodes[*holder].is_placed).is_some() {}
+                    holders.last().copied()
+                });
+            }
+            let mut is_cycle = next.is_some();
+            for &at in line.iter().rev() {
+                if !self.nodes[at].is_placed {
+                    let fault = self.unplaced(at, std::mem::take(&mut is_cycle));
+                    self.report(at, fault);
+                    self.grow(&[at]);
+                    strays.push(at);
+                }
+            }
+        }
+        strays
+    }
+
+    fn report(&mut self, at: usize, fault: Diagnostic) {
+        if !self.claims[at].is_excluded {
+            self.faults.push(fault.at(self.members[at].manuscript.locate("parent")));
+        }
+    }
+
+    fn ambiguous(&self, child: usize, first: usize, second: usize) -> Diagnostic {
+        let parent = self.claims[child].parent.as_deref().unwrap_or_default();
+        let [first, second] = [first, second].map(|at| &self.members[at].manuscript.path);
+        let message =
+            format!("the parent `{parent}` is ambiguous: it could be `{first}` or `{second}`");
+        Diagnostic::error(message)
+            .hint("add `grand_parent` or `ancestor`, or change one of the two titles")
+    }
+
+    fn unplaced(&self, at: usize, is_cycle: bool) -> Diagnostic {
+        /// Each suggestion costs a look at every title.
+        const SUGGESTIONS: usize = 200;
+
+        let claim = &self.claims[at];
+        let parent = claim.parent.as_deref().unwrap_or_default();
+        let Some(holders) = self.by_title.get(parent).filter(|holders| **holders != [at]) else {
+            let titles = self.members.iter().map(|member| member.title);
+            let titles = titles.take(if self.faults.len() < SUGGESTIONS { usize::MAX } else { 0 });
+            return Diagnostic::error(format!(
+                "unknown parent: no other page is titled `{parent}`"
+            ))
+            .hint("`parent` must repeat another page's `title` exactly")
+            .suggest(parent, titles.filter(|title| *title != parent));
+        };
+        let trail = self.trail(holders[0]);
+        if is_cycle {
+            Diagnostic::error(format!("the parent `{parent}` is part of a cycle of parents"))
+                .hint("remove `parent` from the page that should be at the top")
+        } else if trail.len() >= limits::NESTING {
+            Diagnostic::error(format!("pages nest more than {} deep", limits::NESTING))
+                .hint("give this page a parent nearer to the top")
+        } else {
+            let above = match (&claim.grand_parent, &claim.ancestor) {
+                (Some(title), Some(other)) => format!("`{title}` and `{other}`"),
+                (first, second) => {
+                    format!("`{}`", first.as_ref().or(second.as_ref()).map_or("", String::as_str))
+                }
+            };
+            let message = format!("no page titled `{parent}` stands under {above}");
+            let hint = match self.claims[holders[0]].parent.as_deref() {
+                Some(actual) => {
+                    format!("there is one under `{actual}`: correct `grand_parent` or `ancestor`")
+                }
+                None => "there is one at the top level: remove `grand_parent` or `ancestor`".into(),
+            };
+            // With only one page of that title, the parent is neither unknown nor ambiguous.
+            if holders.len() == 1 {
+                Diagnostic::warning(message)
+            } else {
+                Diagnostic::error(message)
+            }
+            .hint(hint)
+        }
+    }
+
+    /// Numeric `nav_order`, then textual; then, of the pages without one, numeric titles and the rest.
+    fn sort(&self, siblings: &mut [usize]) {
+        let key = |&at: &usize| {
+            let member = &self.members[at];
+            let order = member.front_matter.get("nav_order");
+            let (run, value) =
+                if order.is_nil() { (2, member.front_matter.get("title")) } else { (0, order) };
+            let text = order.to_text().unwrap_or_else(|| member.title.into());
+            Key {
+                run: run + u8::from(value.as_number().is_none()),
+                number: value
+                    .as_number()
+                    .or_else(|| text.trim().parse().ok().filter(|_| !self.case_insensitive)),
+                text: if self.case_insensitive { text.to_lowercase() } else { text },
+                at,
+            }
+        };
+        let mut keys: Vec<_> = siblings.iter().map(key).collect();
+        keys.sort_by_key(|key| key.run);
+        for run in keys.chunk_by_mut(|a, b| a.run == b.run) {
+            // Numbers in quotes still sort as numbers, as long as no word is among them.
+            let is_numeric = run.iter().all(|key| key.number.is_some());
+            run.sort_by(|a, b| a.compare(b, is_numeric));
+        }
+        siblings.iter_mut().zip(keys).for_each(|(sibling, key)| *sibling = key.at);
+    }
+
+    fn entries(&self, siblings: &[usize]) -> Vec<Entry> {
+        let entry = |&at: &usize| Entry {
+            hidden: self.claims[at].is_excluded
+                || self.nodes[at].parent.is_some_and(|parent| self.hides_children(parent)),
+            children: self.entries(&self.nodes[at].children),
+            ..Entry::new(Kind::Page(self.members[at].id))
+        };
+        siblings.iter().map(entry).collect()
+    }
+}
+
+/// What a page is sorted by.
+struct Key {
+    run: u8,
+    number: Option<f64>,
+    text: String,
+    at: usize,
+}
+
+impl Key {
+    fn compare(&self, other: &Self, is_numeric: bool) -> Ordering {
+        match self.number.zip(other.number).filter(|_| is_numeric) {
+            Some((a, b)) => a.total_cmp(&b),
+            None => self.text.cmp(&other.text),
+        }
+    }
+}
