@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use minijinja::syntax::SyntaxConfig;
-use minijinja::{AutoEscape, Environment, Error, State, Value};
+use minijinja::{AutoEscape, Environment, Error, State, UndefinedBehavior, Value};
 
 use super::Theme;
 use super::draft::{Hole, Seal};
@@ -68,6 +68,8 @@ fn environment() -> Environment<'static> {
     let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
     environment.set_syntax(syntax.unwrap_or_default());
     environment.set_formatter(print);
+    // One footer serves pages with front matter and without.
+    environment.set_undefined_behavior(UndefinedBehavior::Chainable);
     environment.set_auto_reload(false);
     // Enough for a dozen nested includes, and safe on a worker's stack without optimisation.
     environment.set_recursion_limit(150);

@@ -138,11 +138,9 @@ impl Renderer {
     }
 
     fn write_added_pages(&self, output: &Output) -> Result<()> {
-        let mut added = vec![(self.sidebar.contents.as_str(), "layouts/contents.html")];
-        // Every page links to the home page, and a site with no pages has none to stand in.
-        let fallbacks = [(NOT_FOUND, "layouts/404.html"), ("index.html", "layouts/contents.html")];
-        added.extend(fallbacks.into_iter().filter(|(path, _)| !self.site.has_file(path)));
-        for (path, layout) in added {
+        let contents = (self.sidebar.contents.as_str(), "layouts/contents.html");
+        let added = [contents, (NOT_FOUND, "layouts/404.html")];
+        for (path, layout) in added.into_iter().filter(|(path, _)| !self.site.has_file(path)) {
             let route = Route::from_file(path);
             let sheet = Sheet { route: &route, layout, page: None, key: Digest::default() };
             self.write(&sheet, output, &|viewer| viewer.added(&self.frame))?;

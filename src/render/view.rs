@@ -164,7 +164,7 @@ impl<'a> Viewer<'a> {
             new_tab: link.new_tab,
         });
         let stylesheets = bundle.stylesheets.iter().map(|(name, css)| versioned(name, css));
-        let logo = settings.logo.as_ref().filter(|_| !settings.url.is_empty());
+        let logo = settings.logo.as_ref();
         SiteView {
             title: &settings.title,
             description: settings.description.as_deref(),
@@ -307,8 +307,7 @@ impl<'a> Viewer<'a> {
 
     /// A guess at the site's address would mislead search engines, so there may be no such URL.
     fn absolute(&self, target: &Target) -> Option<String> {
-        let settings = &self.site.settings;
-        let is_placed = !settings.url.is_empty() || !settings.baseurl.is_empty();
+        let is_placed = !self.site.settings.url.is_empty();
         is_placed.then(|| self.site.linker(Edition::Absolute, &Route::from_file("")).url(target))
     }
 }

@@ -297,9 +297,3 @@ fn a_page_follows_changes_to_what_it_shows_of_others() {
         site.build().assert_same(&site.build_afresh());
     }
 }
-
-#[test]
-fn a_site_with_no_pages_still_has_a_home_page() {
-    let built = Site::plain().file("a.txt", "").build();
-    assert!(built.html("index.html").contains("<h1>Contents</h1>"));
-}

@@ -67,7 +67,7 @@ struct Files<'a> {
     entry: (&'a Path, &'a str),
     theme: Option<&'a Theme>,
     input: &'a Input,
-    /// Why a read failed. The compiler would keep only the message.
+    /// Why a read failed.
     refusal: RefCell<Option<Diagnostic>>,
 }
 
@@ -107,10 +107,12 @@ impl Fs for Files<'_> {
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.text(path).map(String::into_bytes).map_err(|fault| {
+        let text = self.text(path).unwrap_or_else(|fault| {
             self.refusal.replace(Some(fault));
-            io::ErrorKind::Other.into()
-        })
+            // The compiler panics if an import cannot be read, so this fails in a way that it can take.
+            "@error unreadable".into()
+        });
+        Ok(text.into())
     }
 
     fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
