@@ -1,31 +1,30 @@
 // Keeps a previewed page current: reloads it when the site changes, and shows a build's errors.
-(() => {
-  const { news, bulletin } = document.currentScript.dataset;
+{
+  const { news, bulletin = "" } = document.currentScript?.dataset ?? {};
+  /** @type {{ id: string, edition: string, errors: string }} */
   let seen = JSON.parse(bulletin);
-  let panel;
 
-  function showErrors(errors) {
-    panel?.remove();
-    if (!errors) return;
-    panel = document.createElement("div");
-    panel.id = "trifold-errors";
-    panel.role = "alert";
-    panel.dir = "ltr";
-    panel.tabIndex = 0;
-    panel.style.cssText = `position: fixed; inset: auto 0 0; z-index: 2147483647; max-height: 60vh;
-      overflow: auto; padding: 1rem 1.5rem; border-top: 4px solid #f66; background: #1c1416;
-      color: #fee; font: 14px/1.45 ui-monospace, monospace; white-space: pre-wrap`;
-    const close = document.createElement("button");
-    close.textContent = "Close";
-    close.style.cssText = `float: right; padding: 0.2rem 0.7rem; border: 1px solid; border-radius: 4px;
-      background: none; color: inherit; font: inherit; cursor: pointer`;
-    close.onclick = () => panel.remove();
-    panel.append(close, errors);
-    document.body.append(panel);
-  }
+  const panel = document.createElement("div");
+  Object.assign(panel, { id: "trifold-errors", role: "alert", dir: "ltr", tabIndex: 0 });
+  panel.style.cssText = `position: fixed; inset: auto 0 0; z-index: 2147483647; max-height: 60vh;
+    overflow: auto; padding: 1rem 1.5rem; border-top: 4px solid #f66; background: #1c1416;
+    color: #fee; font: 14px/1.45 ui-monospace, monospace; white-space: pre-wrap`;
 
-  // A browser opens only six connections to one host, so a hidden tab gives its own up.
-  async function follow(signal) {
+  const close = document.createElement("button");
+  close.textContent = "Close";
+  close.style.cssText = `float: right; padding: 0.2rem 0.7rem; border: 1px solid;
+    border-radius: 4px; background: none; color: inherit; font: inherit; cursor: pointer`;
+  close.addEventListener("click", () => panel.remove());
+
+  /** @param {string} errors */
+  const showErrors = (errors) => {
+    panel.replaceChildren(close, errors);
+    if (errors) document.body.append(panel);
+    else panel.remove();
+  };
+
+  /** @param {AbortSignal} signal */
+  const follow = async (signal) => {
     while (!signal.aborted) {
       try {
         const response = await fetch(`${news}?${seen.id}`, { signal, cache: "no-store" });
@@ -39,16 +38,17 @@
         await new Promise((resume) => setTimeout(resume, 500));
       }
     }
-  }
+  };
 
-  let following;
-  function followWhileVisible() {
-    following?.abort();
+  // A browser opens only six connections to one host, so a hidden tab gives its own up.
+  let following = new AbortController();
+  const followWhileVisible = () => {
+    following.abort();
     following = new AbortController();
     if (!document.hidden) follow(following.signal);
-  }
+  };
 
   showErrors(seen.errors);
   document.addEventListener("visibilitychange", followWhileVisible);
   followWhileVisible();
-})();
+}
