@@ -37,6 +37,8 @@ impl Setup {
         let has = |names: &[&str]| names.iter().any(|name| input.is_file(&source.join(name)));
         let format: Box<dyn Format> = if has(&[mdbook::CONFIG_FILE]) {
             Box::new(mdbook::Book::open(source, input, faults)?)
+        } else if has(jekyll::CONFIG_FILES) {
+            Box::new(jekyll::Site::open(source, input, faults)?)
         } else {
             Box::new(plain::Folder::open(source, package.is_none(), input))
         };
@@ -52,7 +54,7 @@ impl Setup {
         }
         let top = project.repository.as_deref().or_else(|| package?.manifest.parent());
         if let Some(within) = top.and_then(|top| folder.strip_prefix(top).ok()) {
-            let branch = requests.branch.as_deref().unwrap_or("main");
+            let branch = requests.branch.as_deref().or(project.branch.as_deref()).unwrap_or("main");
             repository::link(&mut settings, branch, &url::from_disk(within));
         }
         settings.finish(overrides);

@@ -9,6 +9,7 @@ use foldhash::HashMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::markdown::{self, Dialect};
+use crate::source::jekyll::{self, Member};
 use crate::source::{Entry, Kind, Manuscript, Page, name};
 use crate::{limits, url};
 
@@ -27,6 +28,9 @@ pub fn outline(
     faults: &mut Vec<Diagnostic>,
 ) -> Vec<Entry> {
     let mut nodes = by_folder(pages);
+    if pages.iter().any(|page| !page.front_matter.get("parent").is_nil()) {
+        adopt_by_title(&mut nodes, pages, manuscripts, faults);
+    }
     let mut children = HashMap::<_, Vec<_>>::default();
     for (id, node) in nodes.iter().enumerate() {
         children.entry(node.parent).or_default().push(id);
@@ -106,6 +110,35 @@ fn by_folder(pages: &[Page]) -> Vec<Node<'_>> {
         id += 1;
     }
     nodes
+}
+
+fn adopt_by_title(
+    nodes: &mut [Node],
+    pages: &[Page],
+    manuscripts: &[&Manuscript],
+    faults: &mut Vec<Diagnostic>,
+) {
+    let title = |page: &Page| {
+        let heading = || markdown::first_heading(page.body.as_str(), &Dialect::default());
+        page.title.clone().or_else(heading).unwrap_or_else(|| name::label(&page.path))
+    };
+    let titles: Vec<_> = pages.iter().map(title).collect();
+    let member = |id: usize| Member {
+        id,
+        title: &titles[id],
+        front_matter: &pages[id].front_matter,
+        manuscript: manuscripts[id],
+    };
+    let mut open =
+        jekyll::outline(&(0..pages.len()).map(member).collect::<Vec<_>>(), false, faults);
+    while let Some(entry) = open.pop() {
+        for child in entry.children {
+            if let (Kind::Page(parent), Kind::Page(id)) = (&entry.kind, &child.kind) {
+                nodes[*id].parent = Some(*parent);
+            }
+            open.push(child);
+        }
+    }
 }
 
 fn entries(
