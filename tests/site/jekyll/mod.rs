@@ -1,0 +1,6 @@
+//! Sites that were written for Jekyll and just-the-docs.
+
+mod files;
+mod liquid;
+mod navigation;
+mod settings;
