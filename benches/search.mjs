@@ -39,8 +39,12 @@ function readPage(html) {
   if (!article) return { headings: [], words: [] };
   const unread = "button, svg, math, script, style, [hidden], [aria-hidden], [class*=mermaid]";
   for (const element of article.querySelectorAll(unread)) element.remove();
-  for (const block of article.querySelectorAll("br, div, dd, dt, li, p, td, th")) block.after(" ");
   const headings = [...article.querySelectorAll("h1, h2, h3, h4, h5, h6")];
+  const blocks = article.querySelectorAll("br, div, dd, dt, li, p, pre, summary, td, th");
+  for (const block of [...headings, ...blocks]) {
+    block.before(" ");
+    block.after(" ");
+  }
   return {
     headings: headings.map((heading) => heading.textContent.trim().replace(/\s+/g, " ")),
     words: [...new Set(article.textContent.toLowerCase().match(/\p{L}{9,}/gu))],

@@ -3,8 +3,8 @@
 /** Results are shown this many at a time, since each needs a file. */
 const BATCH = 6;
 
-/** The milliseconds to wait for another key, so that a fast typist loads nothing on the way. */
-const PAUSE = 60;
+/** The bounds, in milliseconds, on the wait for another key. */
+const [LEAST_PAUSE, MOST_PAUSE] = [20, 120];
 
 const box = /** @type {HTMLElement} */ (document.querySelector(".tf-search"));
 const field = /** @type {HTMLInputElement} */ (box.querySelector("input"));
@@ -16,7 +16,9 @@ const [popup, results, summary, more] = [".tf-search-popup", "#tf-results", "[ro
 let answer = { query: "", places: /** @type {Place[]} */ ([]), terms: new Set(), read: 0 };
 let chosen = 0;
 let timer = 0;
-let typed = "";
+
+/** The length of the query when it last changed, and the time. */
+let typed = [field.value.length, field.value ? performance.now() : 0];
 
 /** Shows the results for what is in the field, unless that changes meanwhile. */
 async function update() {
@@ -122,11 +124,13 @@ field.addEventListener("keydown", (event) => {
   event.preventDefault();
   KEYS[event.key]();
 });
-field.addEventListener("input", () => {
-  const isOneKey = Math.abs(field.value.length - typed.length) === 1;
-  typed = field.value;
+// Waiting a little longer than the last key took spares a fast typist the files for each prefix.
+field.addEventListener("input", ({ timeStamp }) => {
+  const isOneKey = Math.abs(field.value.length - typed[0]) === 1;
+  const pause = Math.min(MOST_PAUSE, LEAST_PAUSE + 1.5 * (timeStamp - typed[1]));
+  typed = [field.value.length, timeStamp];
   clearTimeout(timer);
-  timer = setTimeout(update, isOneKey ? PAUSE : 0);
+  timer = setTimeout(update, isOneKey ? pause : 0);
 });
 field.addEventListener("focus", update);
 more.addEventListener("click", async () => {
@@ -146,7 +150,6 @@ box.addEventListener("focusout", (event) => {
 
 // This runs once the files that follow have. The reader may have typed while they loaded.
 queueMicrotask(() => {
-  typed = field.value;
-  timer = setTimeout(update, typed ? PAUSE : 0);
+  timer = setTimeout(update, LEAST_PAUSE);
   loadIndex().catch(() => {});
 });

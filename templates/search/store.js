@@ -77,9 +77,12 @@ async function lookUp(wanted, isPrefix) {
     .slice(first, first + PREFIX_SHARDS)
     .filter((start, index) => index === 0 || fits(start))
     .map((_, index) => loadFile(`t${first + index}`, version));
-  /** @type {string[]} */
-  const list = (await Promise.all(loads)).flat();
-  return list.flatMap((term, at) => (at % 2 === 0 && fits(term) ? [[term, list[at + 1]]] : []));
+  /** @type {[string, string][]} */
+  const entries = [];
+  for (const list of await Promise.all(loads)) {
+    for (let at = 0; at < list.length; at += 2) if (fits(list[at])) entries.push([list[at], list[at + 1]]);
+  }
+  return entries;
 }
 
 /**

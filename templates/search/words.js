@@ -30,6 +30,7 @@ const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d",
  * @param {string} word
  */
 function fold(word) {
+  if (/^[a-z]+$/i.test(word)) return word.toLowerCase();
   return word
     .replace(/^_+|_+$/g, "")
     .replace(/[^ -~]/gu, (letter) => letter.normalize("NFKD"))

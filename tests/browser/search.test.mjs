@@ -7,7 +7,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { buildSite, everywhere, withPage } from "./harness.mjs";
+import { buildSite, everywhere, serve, withPage } from "./harness.mjs";
 
 const HOSTILE = `</script><img src=x onerror="alert(1)"> \\ & 'hostile'`;
 
@@ -46,7 +46,7 @@ async function find(page, query) {
   await box(page).fill(query);
   await page.locator(".tf-search-popup").waitFor();
   const links = await options(page).evaluateAll((all) => all.map((link) => link.pathname));
-  return links.map((link) => decodeURIComponent(path.posix.basename(link, ".html")));
+  return links.map((link) => decodeURIComponent(link.split("/").pop() || "index").replace(".html", ""));
 }
 
 /** Declares a test that each query finds a page first, or with `only` finds nothing else. */
@@ -174,7 +174,7 @@ test("a missing index is reported, and is tried again", async () => {
 for (const [colorScheme, width] of [["light", 375], ["dark", 1400]]) {
   test(`axe accepts the open box (${colorScheme}, ${width} pixels)`, async () => {
     const context = { colorScheme, viewport: { width, height: 700 } };
-    await withPage(`${pathToFileURL(site.offline)}/`, context, async ({ page, visit }) => {
+    await withPage(await serve(site.online), context, async ({ page, visit }) => {
       await visit("index.html");
       await page.addScriptTag({ path: createRequire(import.meta.url).resolve("axe-core") });
       for (const query of ["shelf", "zzzzzz"]) {
