@@ -68,16 +68,27 @@ pub fn site_styles(
     }
     let compat = theme.file(COMPAT);
     let folders = [&settings.sass_folders[..], std::slice::from_ref(&compat)].concat();
-    let compile = |imports: &str| {
-        let source = format!("@import \"support/support\";{imports}@import \"settings\";{rules}");
+    let compile = |rem: &str, imports: &str| {
+        let source = format!(
+            "$trifold-rem: {rem};@import \"support/support\";{imports}@import \"settings\";{rules}"
+        );
         sass::compile(&compat.join("custom.scss"), &source, &folders, Some(theme), input)
     };
-    let import = |file: &std::path::PathBuf| {
-        format!("@import {};", sass::quote(&url::between(&compat, file)))
+    let mut imports = String::new();
+    if !settings.sass.is_empty() {
+        // A rule can `@extend` only the classes of its own stylesheet.
+        imports.push_str("@import \"../authoring\";");
+    }
+    for file in &settings.sass {
+        _ = write!(imports, "@import {};", sass::quote(&url::between(&compat, file)));
+    }
+    let in_pixels = |fault: Diagnostic| match fault.message.contains("units") {
+        true => compile("16px", &imports).map_err(|_| fault),
+        false => Err(fault),
     };
-    compile(&settings.sass.iter().map(import).collect::<String>()).unwrap_or_else(|fault| {
+    compile("1rem", &imports).or_else(in_pixels).unwrap_or_else(|fault| {
         faults.push(fault);
-        compile("").unwrap_or_default()
+        compile("1rem", "").unwrap_or_default()
     })
 }
 

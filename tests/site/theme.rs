@@ -259,6 +259,14 @@ fn a_sites_sass_has_the_variables_and_mixins_that_it_was_written_for() {
 }
 
 #[test]
+fn sass_that_mixes_pixels_with_those_variables_compiles() {
+    let site = Site::jekyll("")
+        .page("index.md", "title: Home", "Text\n")
+        .file("_sass/custom/custom.scss", ".a { top: $sp-4 + 2px }");
+    assert!(site.build().clean().html("assets/trifold/custom.css").contains(".a{top:18px}"));
+}
+
+#[test]
 fn bad_sass_is_an_error_that_leaves_the_theme_whole() {
     let whole = garden().build().html("assets/trifold/site.css");
     let deep = format!("\n{}", "a {".repeat(100_000));

@@ -33,7 +33,8 @@ fn links_to_folders_work_from_disk() {
 
 #[test]
 fn a_pipe_in_prose_makes_no_table() {
-    let body = "See [Matte | Gloss](a.html) first.\n\n| op | use |\n|---|---|\n| a \\| b | either |\n";
+    let body =
+        "See [Matte | Gloss](a.html) first.\n\n| op | use |\n|---|---|\n| a \\| b | either |\n";
     let built = Site::jekyll("").page("a.md", "title: A", body).build().clean();
     assert_eq!(built.link("a.html", "Matte | Gloss"), "a.html");
     let article = built.article("a.html");
@@ -75,7 +76,8 @@ fn the_most_specific_default_wins() {
         site = site.file(path, "{{ page.who }}{{ page.map.x }}{{ page.map.y }}");
     }
     let built = site.build().clean();
-    let shown = ["a/p", "a/b/p", "a/c/p", "a/b/own"].map(|page| built.article(&format!("{page}.html")));
+    let shown =
+        ["a/p", "a/b/p", "a/c/p", "a/b/own"].map(|page| built.article(&format!("{page}.html")));
     assert_eq!(shown, ["<p>pages2</p>", "<p>deep12</p>", "<p>starred2</p>", "<p>own</p>"]);
 }
 
@@ -83,7 +85,12 @@ fn the_most_specific_default_wins() {
 fn styles_and_placeholders_make_urls() {
     for (style, page, post, document) in [
         ("date", "a/b.html", "news/2021/03/04/First-Fire.html", "pots/x/Tall Jug.html"),
-        ("pretty", "a/b/index.html", "news/2021/03/04/First-Fire/index.html", "pots/x/Tall Jug/index.html"),
+        (
+            "pretty",
+            "a/b/index.html",
+            "news/2021/03/04/First-Fire/index.html",
+            "pots/x/Tall Jug/index.html",
+        ),
         ("ordinal", "a/b.html", "news/2021/063/First-Fire.html", "pots/x/Tall Jug.html"),
         ("/:short_year-:i_month/:slug", "a/b.html", "21-3/first-fire.html", "pots/x/Tall Jug.html"),
     ] {
@@ -104,7 +111,8 @@ fn styles_and_placeholders_make_urls() {
 
 #[test]
 fn a_permalink_cannot_leave_the_site() {
-    let site = Site::jekyll("").page("a.md", "title: A", "").page("b.md", "permalink: /../../b", "");
+    let site =
+        Site::jekyll("").page("a.md", "title: A", "").page("b.md", "permalink: /../../b", "");
     assert!(site.build().fails(&["b.md:2", "out of the site"]).has("a.html"));
 }
 
@@ -120,7 +128,9 @@ fn markdown_needs_no_front_matter() {
     let built = site.build().clean();
     assert_eq!(built.titles(), ["Guide", "Home", "The tools", "Untitled"]);
     assert_eq!(built.link("index.html", "t"), "tools/index.html");
-    assert!(built.has("LICENSE.md") && !built.has("LICENSE.html") && !built.has("guide/README.html"));
+    assert!(
+        built.has("LICENSE.md") && !built.has("LICENSE.html") && !built.has("guide/README.html")
+    );
 }
 
 #[test]
@@ -142,7 +152,11 @@ fn front_matter_makes_any_file_a_template() {
         .page("page.html", "title: Page", "<p>*{{ page.title }}*</p>")
         .page("whole.html", "", "<!DOCTYPE html><title>{{ site.title }}</title>")
         .file("static.html", "<p>{{ site.title }}</p>")
-        .page("list.json", "permalink: /api/list", "\n{{ site.html_pages | map: 'name' | jsonify }}")
+        .page(
+            "list.json",
+            "permalink: /api/list",
+            "\n{{ site.html_pages | map: 'name' | jsonify }}",
+        )
         .page("css/own.scss", "", "@import 'part'; a { b: $c; d: '{{ site.title }}' }")
         .file("_sass/_part.scss", "$c: 7px;")
         .file("data.yml", "---\n- {{ a }}\n");
@@ -151,6 +165,8 @@ fn front_matter_makes_any_file_a_template() {
     assert_eq!(built.html("whole.html"), "<!DOCTYPE html><title>T</title>");
     assert_eq!(built.html("static.html"), "<p>{{ site.title }}</p>");
     assert_eq!(built.html("api/list.json"), r#"["page.html","whole.html"]"#);
-    assert!(built.html("css/own.css").contains("7px") && built.html("css/own.css").contains("\"T\""));
+    assert!(
+        built.html("css/own.css").contains("7px") && built.html("css/own.css").contains("\"T\"")
+    );
     assert_eq!(built.html("data.yml"), "---\n- {{ a }}\n");
 }

@@ -26,8 +26,10 @@ fn every_way_to_link_works_under_any_base() {
     let body = "[1]({% link b c.md %}) [2]({{ site.baseurl }}{% link b c.md %}) \
         [3]({{ '/bee/' | relative_url }}) [4]({{ '/bee/' | absolute_url }}) \
         [5]({{ site.url }}{{ site.baseurl }}/bee/) [6]({{ site.baseurl }}/bee/)";
-    for config in ["url: https://example.org\nbaseurl: /pots", "url: https://example.org/pots", ""] {
-        let site = Site::jekyll(config).page("a.md", "", body).page("b c.md", "permalink: /bee/", "");
+    for config in ["url: https://example.org\nbaseurl: /pots", "url: https://example.org/pots", ""]
+    {
+        let site =
+            Site::jekyll(config).page("a.md", "", body).page("b c.md", "permalink: /bee/", "");
         for built in [site.build(), site.build_afresh_with(|build| build.baseurl("/other"))] {
             let built = built.clean();
             for text in ["1", "2", "3", "4", "5", "6"] {
@@ -46,7 +48,11 @@ fn a_document_is_shown_through_its_layout() {
         .page("_pots/mug.md", "size: 9", "Small.")
         .file("_layouts/pot.html", "<div><h2>{{ page.title }}</h2>{{ content }}</div>");
     let article = site.build().clean().article("a.html");
-    assert!(["Small.", ">Jug<", "<em>10</em>", "More."].map(|part| article.find(part).unwrap()).is_sorted());
+    assert!(
+        ["Small.", ">Jug<", "<em>10</em>", "More."]
+            .map(|part| article.find(part).unwrap())
+            .is_sorted()
+    );
     assert_eq!((article.matches("litres").count(), article.matches("More.").count()), (2, 1));
 }
 
@@ -60,7 +66,11 @@ fn pages_may_show_each_other() {
 #[test]
 fn faults_name_the_file_that_the_author_wrote() {
     let site = Site::jekyll("")
-        .page("a.md", "title: A", "{% include note.md %}\n{% include nite.md %}\n{% link gone.md %}\nKept.")
+        .page(
+            "a.md",
+            "title: A",
+            "{% include note.md %}\n{% include nite.md %}\n{% link gone.md %}\nKept.",
+        )
         .page("b.md", "title: B", "{% include note.md %}\n{% include_relative _part.txt %}")
         .file("_part.txt", "Beside.")
         .file("_includes/note.md", "Note.\n\n[x](/nowhere) {% endif %}\n");
@@ -71,7 +81,9 @@ fn faults_name_the_file_that_the_author_wrote() {
         .fails(&["_includes/note.md:3", "`endif`"])
         .reports(&["_includes/note.md:3", "broken link `/nowhere`"]);
     assert_eq!(built.report.diagnostics().len(), 4, "{}", built.report);
-    assert!(built.article("a.html").contains("Kept.") && built.article("b.html").contains("Beside."));
+    assert!(
+        built.article("a.html").contains("Kept.") && built.article("b.html").contains("Beside.")
+    );
 }
 
 #[test]
@@ -79,7 +91,10 @@ fn an_include_cannot_leave_the_project() {
     let body = "{% include ../../secret.txt %}\n{% include_relative ../secret.txt %}\n{% include_relative .env %}";
     let site = Site::jekyll("").page("a.md", "title: A", body).file("_includes/b", "");
     let built = site.file("../secret.txt", "SECRET").file(".env", "SECRET").build();
-    let built = built.fails(&["a.md:4", "outside"]).fails(&["a.md:5", "outside"]).fails(&["a.md:6", "dotfile"]);
+    let built = built
+        .fails(&["a.md:4", "outside"])
+        .fails(&["a.md:5", "outside"])
+        .fails(&["a.md:6", "dotfile"]);
     assert_eq!(built.holding("SECRET"), [""; 0]);
 }
 

@@ -5,7 +5,9 @@ use crate::harness::{Built, Site};
 /// A site of empty pages, from lines of `file | front matter`.
 fn site(config: &str, pages: &str) -> Site {
     let pages = pages.lines().filter_map(|line| line.trim().split_once(" | "));
-    pages.fold(Site::jekyll(config), |site, (name, keys)| site.page(&format!("{name}.md"), keys, "Text."))
+    pages.fold(Site::jekyll(config), |site, (name, keys)| {
+        site.page(&format!("{name}.md"), keys, "Text.")
+    })
 }
 
 /// The pages that a page's breadcrumbs link to.

@@ -23,7 +23,11 @@ also_build_pdf: false
 callouts: { hot: { title: Mind the heat, color: red } }
 some_other_key: [is, no, error]";
     let site = Site::jekyll(config)
-        .page("a/b.md", "title: B; last_modified_date: 2021-03-04T10:00:00+00:00", "Text.\n{: .hot }")
+        .page(
+            "a/b.md",
+            "title: B; last_modified_date: 2021-03-04T10:00:00+00:00",
+            "Text.\n{: .hot }",
+        )
         .file("assets/logo.svg", "<svg/>");
     let built = site.build();
     built.report.assert_clean();
@@ -58,7 +62,11 @@ fn custom_sass_and_includes_are_used() {
         .file("_includes/nav_footer_custom.html", "<p>Side</p>");
     let built = site.build().clean();
     let html = built.html("a.html");
-    assert!(html.contains("name=\"kiln\" content=\"T\"") && html.contains("Foot of T") && html.contains("Side"));
+    assert!(
+        html.contains("name=\"kiln\" content=\"T\"")
+            && html.contains("Foot of T")
+            && html.contains("Side")
+    );
     assert!(!html.contains("Replaced"));
     for part in [".pot{margin:13px}", "#a1b2c3"] {
         assert!(built.holding(part).iter().any(|file| file.ends_with(".css")), "{part}");
@@ -75,7 +83,11 @@ fn each_thing_that_is_not_run_gets_one_warning() {
         .file("_layouts/wide.html", "{{ content }}")
         .file("_includes/title.html", "")
         .file("_sass/layout.scss", "")
-        .page("assets/css/just-the-docs-clay.scss", "", "{% include css/just-the-docs.scss.liquid %}");
+        .page(
+            "assets/css/just-the-docs-clay.scss",
+            "",
+            "{% include css/just-the-docs.scss.liquid %}",
+        );
     let mut built = site.build();
     let names = [
         "`jekyll-feed`",
@@ -103,8 +115,10 @@ fn unreadable_settings_stop_the_build() {
 
 #[test]
 fn extra_files_come_from_the_project_and_stay_in_the_site() {
-    let config = "bundle_extra: [{ src: ../tool.js, dest: js/tool.js }, { src: ../tool.js, dest: ../x }]";
-    let site = Site::jekyll(config).in_repository().page("a.md", "", "").file("../tool.js", "run()");
+    let config =
+        "bundle_extra: [{ src: ../tool.js, dest: js/tool.js }, { src: ../tool.js, dest: ../x }]";
+    let site =
+        Site::jekyll(config).in_repository().page("a.md", "", "").file("../tool.js", "run()");
     let built = site.build().fails(&["_config.yml:3", "`bundle_extra`"]);
     assert_eq!(built.html("js/tool.js"), "run()");
 }
