@@ -28,13 +28,15 @@ struct Slot {
 
 const EMPTY: Slot = Slot { hash: 0, id: u32::MAX };
 
-impl Dictionary {
-    pub fn new() -> Self {
+impl Default for Dictionary {
+    fn default() -> Self {
         let seed = foldhash::fast::RandomState::default().hash_one(0);
-        Self { text: Vec::new(), starts: vec![0], slots: vec![EMPTY; 1024], seed }
+        Self { text: Vec::new(), starts: vec![0], slots: vec![EMPTY; 4096], seed }
     }
+}
 
-    pub fn len(&self) -> usize {
+impl Dictionary {
+    fn len(&self) -> usize {
         self.starts.len() - 1
     }
 
@@ -70,7 +72,7 @@ impl Dictionary {
     }
 
     fn grow(&mut self) {
-        let mut slots = vec![EMPTY; self.slots.len() * 4];
+        let mut slots = vec![EMPTY; self.slots.len() * 2];
         for slot in self.slots.iter().filter(|slot| slot.id != EMPTY.id) {
             let mut at = slot.hash as usize & (slots.len() - 1);
             while slots[at].id != EMPTY.id {
@@ -88,7 +90,7 @@ mod tests {
 
     #[test]
     fn terms_keep_their_numbers_as_it_grows() {
-        let mut dictionary = Dictionary::new();
+        let mut dictionary = Dictionary::default();
         for id in (0..5000).chain(0..5000) {
             let term = id.to_string();
             assert_eq!(dictionary.intern(term.as_bytes()), id);

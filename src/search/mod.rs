@@ -14,7 +14,9 @@
 //! files is `templates/search/store.js`.
 
 mod dictionary;
+mod part;
 mod passages;
+mod postings;
 mod scan;
 mod script;
 mod terms;
@@ -22,7 +24,8 @@ mod words;
 
 use serde_json::json;
 
-pub use self::scan::{Part, scan};
+pub use self::part::Part;
+pub use self::scan::{index, scan};
 use self::script::Scripts;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
@@ -37,7 +40,8 @@ pub fn write(site: &Site, parts: &[Part], output: &Output) -> Result<()> {
         return Ok(());
     }
     let scripts = Scripts { settings: &site.settings, output };
-    let passages: Vec<_> = parts.iter().flat_map(|part| &part.passages).collect();
+    let pages = (0..site.pages().len()).filter(|&page| passages::is_searched(site, page));
+    let passages: Vec<_> = pages.flat_map(|page| passages::of(page, site.document(page))).collect();
     let (shards, terms_digest) = terms::write(parts, &scripts)?;
     let (runs, passages_digest) = passages::write(site, &passages, &scripts)?;
     let index = json!({

@@ -29,6 +29,11 @@ pub struct Passage {
     pub body: Range<usize>,
 }
 
+/// Whether the index has a page.
+pub fn is_searched(site: &Site, page: PageId) -> bool {
+    site.settings.search && site.pages()[page].in_search
+}
+
 /// The passages of a page. There is at least one.
 pub fn of(page: PageId, document: &Document) -> Vec<Passage> {
     let (text, headings) = (&document.text, &document.headings);
@@ -67,12 +72,12 @@ fn first_passage(section: &str) -> usize {
 /// fingerprint of where the passages lead.
 pub fn write(
     site: &Site,
-    passages: &[&Passage],
+    passages: &[Passage],
     scripts: &Scripts,
 ) -> Result<(Vec<[usize; 2]>, Digest)> {
     let (mut starts, mut routes) = (Vec::new(), Digest::default());
     let mut size = 0;
-    let same_run = |passage: &&Passage, next: &&Passage| {
+    let same_run = |passage: &Passage, next: &Passage| {
         size += weight(site, passage);
         let is_full = size >= if next.number == 0 { RUN_BYTES } else { RUN_BYTES / 4 * 5 };
         size = if is_full { 0 } else { size };
@@ -108,8 +113,8 @@ fn weight(site: &Site, passage: &Passage) -> usize {
 }
 
 /// Appends `[page, first number, title, online URL, offline URL, [[heading, id, text], …]]`.
-fn push_page(json: &mut Vec<u8>, site: &Site, passages: &[&Passage]) {
-    let Passage { page, number, .. } = *passages[0];
+fn push_page(json: &mut Vec<u8>, site: &Site, passages: &[Passage]) {
+    let Passage { page, number, .. } = passages[0];
     let (document, root) = (site.document(page), Route::from_file("index.html"));
     let url = |edition| site.linker(edition, &root).url(&Target::page(page));
     let sections = passages.iter().map(|passage| {

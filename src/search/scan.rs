@@ -3,8 +3,12 @@
 use std::ops::Range;
 
 use super::dictionary::Dictionary;
+use super::part::{Entry, Part};
 use super::passages::{self, Passage};
+use super::postings::{push_number, push_page_step, push_passage_step, push_weight};
 use super::words::{self, Kind};
+use crate::digest::Digest;
+use crate::output::Cache;
 use crate::site::Site;
 use crate::source::PageId;
 
@@ -19,56 +23,60 @@ const IN_TITLE: u8 = 32;
 /// The term is more than a piece of a word.
 const WHOLE: u8 = 8;
 
-/// The index of some pages.
-pub struct Part {
-    pub(super) dictionary: Dictionary,
-    pub(super) passages: Vec<Passage>,
-    /// Those of the first passage, then those of the second.
-    pub(super) postings: Vec<Posting>,
-    /// By passage: where its postings end.
-    pub(super) ends: Vec<usize>,
+/// As [`index`], without a cache.
+pub fn scan(site: &Site, pages: Range<PageId>) -> Part {
+    index(site, pages, &Cache::default())
+}
+
+/// Indexes those of `pages` that are to be searched, unless the cache has the result.
+pub fn index(site: &Site, pages: Range<PageId>, cache: &Cache) -> Part {
+    let pages: Vec<_> = pages.filter(|&page| passages::is_searched(site, page)).collect();
+    let inputs = |&page: &PageId| {
+        (page, site.parsed[page].key, site.title(page), &site.pages()[page].keywords)
+    };
+    cache.get_or_insert(Digest::of(&Vec::from_iter(pages.iter().map(inputs))), || {
+        let mut scanner = Scanner::default();
+        for &page in &pages {
+            for passage in passages::of(page, site.document(page)) {
+                scanner.passage(site, passage);
+            }
+        }
+        scanner.finish()
+    })
+}
+
+#[derive(Default)]
+struct Scanner {
+    dictionary: Dictionary,
+    /// Those that have been read.
+    passages: Vec<Passage>,
+    postings: Vec<Posting>,
+    /// By term: where its first posting is, and its latest.
+    chains: Vec<(u32, u32)>,
+    /// Where the postings of the current passage start.
+    current: u32,
 }
 
 /// One term in one passage.
-#[derive(Clone, Copy)]
-pub(super) struct Posting {
-    pub term: u32,
-    pub weight: u8,
+struct Posting {
+    passage: u32,
+    /// Where the term's next posting is, or 0 if there is none.
+    next: u32,
+    weight: u8,
     /// How often it stands in the body, up to 255.
     count: u8,
-}
-
-/// Indexes those of `pages` that are to be searched.
-pub fn scan(site: &Site, pages: Range<PageId>) -> Part {
-    let dictionary = Dictionary::new();
-    let part = Part { dictionary, passages: Vec::new(), postings: Vec::new(), ends: Vec::new() };
-    let mut scanner = Scanner { part, latest: Vec::new(), first: 0 };
-    for page in pages.filter(|&page| site.settings.search && site.pages()[page].in_search) {
-        for passage in passages::of(page, site.document(page)) {
-            scanner.passage(site, passage);
-        }
-    }
-    scanner.part
-}
-
-struct Scanner {
-    part: Part,
-    /// By term: where its latest posting is.
-    latest: Vec<usize>,
-    /// Where the postings of the current passage start.
-    first: usize,
 }
 
 impl Scanner {
     fn passage(&mut self, site: &Site, passage: Passage) {
         let document = site.document(passage.page);
-        self.first = self.part.postings.len();
+        self.current = self.postings.len() as u32;
 
         let body = &document.text[passage.body.clone()];
         words::split(body, |term, kind| self.add(term, whole(kind), 1));
         // As in BM25, each repeat counts for less, and all count for less in a long passage.
         let damping = 400 + body.len();
-        for posting in &mut self.part.postings[self.first..] {
+        for posting in &mut self.postings[self.current as usize..] {
             let count = posting.count as usize * 800;
             posting.weight += (count * 8 / (count + damping)) as u8;
         }
@@ -86,8 +94,7 @@ impl Scanner {
                 self.label(label, place);
             }
         }
-        self.part.passages.push(passage);
-        self.part.ends.push(self.part.postings.len());
+        self.passages.push(passage);
     }
 
     /// Adds a title, a heading or a keyword. A word says more of a short one than of a long one.
@@ -101,21 +108,49 @@ impl Scanner {
         if term.len() > LONGEST_TERM {
             return;
         }
-        let id = self.part.dictionary.intern(term);
-        let (postings, latest) = (&mut self.part.postings, self.latest.as_mut_slice());
-        if id == latest.len() {
-            self.latest.push(postings.len());
-        } else if latest[id] < self.first {
-            latest[id] = postings.len();
+        let id = self.dictionary.intern(term);
+        let (postings, chains) = (self.postings.as_mut_slice(), self.chains.as_mut_slice());
+        let new = postings.len() as u32;
+        if id == chains.len() {
+            self.chains.push((new, new));
         } else {
-            let posting = &mut postings.as_mut_slice()[latest[id]];
-            posting.count = posting.count.saturating_add(count);
-            if weight > posting.weight {
-                posting.weight = weight;
+            let latest = &mut postings[chains[id].1 as usize];
+            if chains[id].1 >= self.current {
+                latest.count = latest.count.saturating_add(count);
+                latest.weight = if weight > latest.weight { weight } else { latest.weight };
+                return;
             }
-            return;
+            (latest.next, chains[id].1) = (new, new);
         }
-        postings.push(Posting { term: id as u32, weight, count });
+        self.postings.push(Posting { passage: self.passages.len() as u32, next: 0, weight, count });
+    }
+
+    fn finish(self) -> Part {
+        let (postings, passages) = (self.postings.as_slice(), self.passages.as_slice());
+        let (mut packed, mut encoded) = (Vec::new(), Vec::new());
+        for (id, &(first, _)) in self.chains.iter().enumerate() {
+            let mut posting = &postings[first as usize];
+            let mut last = &passages[posting.passage as usize];
+            let first_page = last.page;
+            encoded.clear();
+            push_number(&mut encoded, last.number);
+            push_weight(&mut encoded, posting.weight);
+            while posting.next != 0 {
+                posting = &postings[posting.next as usize];
+                let passage = &passages[posting.passage as usize];
+                if passage.page == last.page {
+                    push_passage_step(&mut encoded, passage.number - last.number);
+                } else {
+                    push_page_step(&mut encoded, passage.page - last.page);
+                    push_number(&mut encoded, passage.number);
+                }
+                push_weight(&mut encoded, posting.weight);
+                last = passage;
+            }
+            let term = self.dictionary.term(id);
+            Entry { term, first_page, last_page: last.page, postings: &encoded }.pack(&mut packed);
+        }
+        Part::new(packed)
     }
 }
 

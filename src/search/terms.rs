@@ -1,11 +1,10 @@
 //! Merges the parts of the index, and writes its terms in order.
 //!
-//! A file is a list of strings in which each term is followed by its postings. A posting is a step
-//! and a weight. An even step is twice the distance to a passage on the same page. An odd one is
-//! twice the distance to another page, plus one, and the number of the passage follows it.
+//! A file is a list of strings, in which each term is followed by its postings.
 
-use super::dictionary::{Dictionary, TermId};
-use super::scan::Part;
+use super::dictionary::Dictionary;
+use super::part::{Entry, Part};
+use super::postings::push_page_step;
 use super::script::{Scripts, push_json};
 use super::words::is_unspaced;
 use crate::diagnostic::Result;
@@ -18,65 +17,28 @@ const SHARD_BYTES: usize = 12 << 10;
 /// A file that is this full ends after any term.
 const FULL_SHARD_BYTES: usize = 24 << 10;
 
-/// A number is written in digits of five bits, the lowest first. These stand for a zero that is
-/// the last digit and for one that is not. No digit needs an escape.
-const LAST_DIGIT: u8 = b'0';
-const OTHER_DIGIT: u8 = b']';
-
-/// Stands for a weight of zero.
-const WEIGHT: u8 = b'(';
-
-/// The passages that hold one term.
-#[derive(Clone, Default)]
-struct Postings {
-    encoded: Vec<u8>,
-    /// The last of them.
-    page: usize,
-    number: usize,
-}
-
-impl Postings {
-    fn push(&mut self, page: usize, number: usize, weight: u8) {
-        if page == self.page {
-            self.push_number((number - self.number) * 2);
-        } else {
-            self.push_number((page - self.page) * 2 + 1);
-            self.push_number(number);
-        }
-        self.encoded.push(WEIGHT + weight);
-        (self.page, self.number) = (page, number);
-    }
-
-    fn push_number(&mut self, mut number: usize) {
-        while number >= 32 {
-            self.encoded.push(OTHER_DIGIT + (number % 32) as u8);
-            number /= 32;
-        }
-        self.encoded.push(LAST_DIGIT + number as u8);
-    }
-}
+/// An entry, and where the same term's entry in a later part is.
+type Link<'a> = (Entry<'a>, Option<u32>);
 
 /// Writes the terms and the vocabulary. Returns the first term of each file, and a fingerprint of all.
 pub fn write(parts: &[Part], scripts: &Scripts) -> Result<(Vec<String>, Digest)> {
-    let (dictionary, postings) = merge(parts);
+    let (links, starts) = merge(parts);
     let (mut firsts, mut digest) = (Vec::new(), Digest::default());
     let (mut json, mut vocabulary) = (Vec::new(), String::new());
-    let mut terms = sorted(&dictionary).into_iter().peekable();
-    while let Some(id) = terms.next() {
-        let term = str::from_utf8(dictionary.term(id)).unwrap_or_default();
+    let mut starts = sorted(&links, &starts).into_iter().peekable();
+    while let Some(start) = starts.next() {
+        let term = str::from_utf8(links[start].0.term).unwrap_or_default();
         if json.is_empty() {
             firsts.push(term.to_owned());
         }
         json.push(if json.is_empty() { b'[' } else { b',' });
         push_json(&mut json, term);
-        json.extend_from_slice(b",\"");
-        json.extend_from_slice(&postings[id].encoded);
-        json.push(b'"');
+        push_postings(&mut json, &links, start);
         if can_be_misspelt(term) {
             vocabulary.push_str(term);
             vocabulary.push(' ');
         }
-        if terms.peek().is_none_or(|&next| ends_shard(json.len(), term, dictionary.term(next))) {
+        if starts.peek().is_none_or(|&next| ends_shard(json.len(), term, links[next].0.term)) {
             json.push(b']');
             let shard = scripts.write(&format!("t{}", firsts.len() - 1), &json)?;
             digest = Digest::of(&(digest, shard));
@@ -88,42 +50,50 @@ pub fn write(parts: &[Part], scripts: &Scripts) -> Result<(Vec<String>, Digest)>
     Ok((firsts, digest))
 }
 
-/// All the terms, and the postings of each.
-fn merge(parts: &[Part]) -> (Dictionary, Vec<Postings>) {
-    let (mut dictionary, mut merged) = (Dictionary::new(), Vec::new());
-    for part in parts {
-        let terms = 0..part.dictionary.len();
-        let ids: Vec<_> = terms.map(|id| dictionary.intern(part.dictionary.term(id))).collect();
-        merged.resize(dictionary.len(), Postings::default());
-        let (ids, merged, mut start) = (ids.as_slice(), merged.as_mut_slice(), 0);
-        for (passage, &end) in part.passages.iter().zip(&part.ends) {
-            for posting in &part.postings[start..end] {
-                merged[ids[posting.term as usize]].push(
-                    passage.page,
-                    passage.number,
-                    posting.weight,
-                );
+/// The entries of all the parts, and where the first of each term is.
+fn merge(parts: &[Part]) -> (Vec<Link<'_>>, Vec<u32>) {
+    let (mut dictionary, mut links, mut starts) = (Dictionary::default(), Vec::new(), Vec::new());
+    for part in parts.iter().rev() {
+        for entry in part.entries() {
+            let (id, here) = (dictionary.intern(entry.term), links.len() as u32);
+            let later = starts.get_mut(id).map(|start| std::mem::replace(start, here));
+            if later.is_none() {
+                starts.push(here);
             }
-            start = end;
+            links.push((entry, later));
         }
     }
-    (dictionary, merged)
+    (links, starts)
 }
 
-/// The terms in the order of their bytes.
-fn sorted(dictionary: &Dictionary) -> Vec<TermId> {
+/// `starts`, in the order of their terms' bytes.
+fn sorted(links: &[Link], starts: &[u32]) -> Vec<usize> {
     // Most terms differ in their first bytes, which compare faster as a number.
-    let head = |id| {
-        let (term, mut head) = (dictionary.term(id), [0; 16]);
+    let head = |&start: &u32| {
+        let (term, mut head) = (links[start as usize].0.term, [0; 8]);
         let length = term.len().min(head.len());
         head[..length].copy_from_slice(&term[..length]);
-        (u128::from_be_bytes(head), id)
+        (u64::from_be_bytes(head), start as usize)
     };
-    let mut terms: Vec<_> = (0..dictionary.len()).map(head).collect();
-    terms.sort_unstable_by(|a, b| {
-        if a.0 == b.0 { dictionary.term(a.1).cmp(dictionary.term(b.1)) } else { a.0.cmp(&b.0) }
-    });
-    terms.into_iter().map(|(_, id)| id).collect()
+    let mut heads: Vec<_> = starts.iter().map(head).collect();
+    heads.sort_unstable_by_key(|&(head, _)| head);
+    for alike in heads.chunk_by_mut(|a, b| a.0 == b.0) {
+        alike.sort_unstable_by_key(|&(_, start)| links[start].0.term);
+    }
+    heads.into_iter().map(|(_, start)| start).collect()
+}
+
+/// Appends a comma, and the string of one term's postings.
+fn push_postings(json: &mut Vec<u8>, links: &[Link], start: usize) {
+    json.extend_from_slice(b",\"");
+    let (mut page, mut next) = (0, Some(start as u32));
+    while let Some(at) = next {
+        let (entry, later) = &links[at as usize];
+        push_page_step(json, entry.first_page - page);
+        json.extend_from_slice(entry.postings);
+        (page, next) = (entry.last_page, *later);
+    }
+    json.push(b'"');
 }
 
 fn ends_shard(size: usize, term: &str, next: &[u8]) -> bool {

@@ -86,7 +86,7 @@ async function lookUp(wanted, isPrefix) {
 }
 
 /**
- * Decodes a term's postings. `src/search/terms.rs` describes them.
+ * Decodes a term's postings. `src/search/postings.rs` describes them.
  * @param {string} encoded
  * @returns {{ place: Place, field: number, isWhole: boolean, level: number }[]}
  */
