@@ -25,7 +25,7 @@ mod words;
 use serde_json::json;
 
 pub use self::part::Part;
-pub use self::scan::{index, scan};
+pub use self::scan::{index, parts, scan};
 use self::script::Scripts;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
@@ -33,8 +33,6 @@ use crate::output::Output;
 use crate::site::Site;
 
 /// Writes the index of `parts`, which are in the order of their pages.
-///
-/// The bytes do not depend on how the pages were shared among the parts.
 pub fn write(site: &Site, parts: &[Part], output: &Output) -> Result<()> {
     if !site.settings.search {
         return Ok(());

@@ -12,6 +12,9 @@ use crate::output::Cache;
 use crate::site::Site;
 use crate::source::PageId;
 
+/// Smaller parts repeat more terms, and larger ones take longer to index again after an edit.
+const PART_PAGES: usize = 64;
+
 /// Nobody types a term with more bytes than this.
 const LONGEST_TERM: usize = 160;
 
@@ -25,11 +28,20 @@ const WHOLE: u8 = 8;
 
 /// As [`index`], without a cache.
 pub fn scan(site: &Site, pages: Range<PageId>) -> Part {
-    index(site, pages, &Cache::default())
+    range(site, pages, &Cache::default())
 }
 
-/// Indexes those of `pages` that are to be searched, unless the cache has the result.
-pub fn index(site: &Site, pages: Range<PageId>, cache: &Cache) -> Part {
+/// How many parts a site's index has.
+pub fn parts(site: &Site) -> usize {
+    site.pages().len().div_ceil(PART_PAGES)
+}
+
+/// Indexes the pages of one of the [`parts`], unless the cache has the result.
+pub fn index(site: &Site, part: usize, cache: &Cache) -> Part {
+    range(site, part * PART_PAGES..site.pages().len().min((part + 1) * PART_PAGES), cache)
+}
+
+fn range(site: &Site, pages: Range<PageId>, cache: &Cache) -> Part {
     let pages: Vec<_> = pages.filter(|&page| passages::is_searched(site, page)).collect();
     let inputs = |&page: &PageId| {
         (page, site.parsed[page].key, site.title(page), &site.pages()[page].keywords)

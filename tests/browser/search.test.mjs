@@ -30,6 +30,8 @@ const site = buildSite({
   "hostile.md": `# \`${HOSTILE}\`\n\`${HOSTILE}\`\n`,
   "secret.md": "---\nsearch_exclude: true\n---\n# Secret\nUnfindable.\n",
   "many.md": `# Many\n${"Shelf shelf shelves. ".repeat(40)}\n`,
+  // These push the pages after them into another part of the index.
+  ...Object.fromEntries(Array.from({ length: 50 }, (_, page) => [`e${page}.md`, "# Empty\n"])),
   ...Object.fromEntries(
     Array.from({ length: 14 }, (_, page) => [`f${page}.md`, `# Rack ${page}\nA shelf. ${filler(page)}\n`]),
   ),

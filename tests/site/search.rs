@@ -18,7 +18,7 @@ fn index(built: &Built, tree: &str) -> BTreeMap<String, String> {
 /// The text of a page with words of its own, and some that all pages have.
 fn text(page: usize) -> String {
     let mut text = format!("# Page {page}\n");
-    for word in 0..800 {
+    for word in 0..500 {
         let heading = if word % 200 == 199 { "\n\n## Notes\n" } else { "" };
         write!(text, "clay w{:x}p{page} {heading}", word * 7919 % 4096).unwrap();
     }
@@ -26,7 +26,7 @@ fn text(page: usize) -> String {
 }
 
 fn large_site() -> Site {
-    (0..30).fold(Site::plain(), |site, page| site.file(&format!("p{page}.md"), text(page)))
+    (0..70).fold(Site::plain(), |site, page| site.file(&format!("p{page}.md"), text(page)))
 }
 
 #[test]
@@ -53,8 +53,8 @@ fn an_edit_changes_few_files() {
     assert_eq!(after, index(&site.build_afresh(), "_site"));
 
     let changed = after.iter().filter(|&(name, file)| before.get(name) != Some(file));
-    // The list of files, the vocabulary, one run of passages and one range of terms.
-    assert_eq!(changed.count(), 4);
+    // The list of files, the vocabulary, a run of passages, and terms whose weights changed.
+    assert!((4..=8).contains(&changed.count()) && after.len() > 60);
 }
 
 #[test]
