@@ -14,6 +14,9 @@ use crate::project::{self, Project};
 use crate::report::Report;
 use crate::{output, url};
 
+/// Opens a shadow, for whoever follows an error's path to it.
+const NOTICE: &str = "This is a copy. Edit the real file.";
+
 /// The shadows of a site's files.
 #[derive(Default)]
 pub struct Examples {
@@ -50,6 +53,10 @@ impl Examples {
         let free = shadows.iter().position(|shadow| shadow.lines < line).unwrap_or(shadows.len());
         shadows.resize_with(shadows.len().max(free + 1), Shadow::default);
         let shadow = &mut shadows[free];
+        if shadow.lines == 0 && line > 1 {
+            // Rustdoc would drop an empty first line, and count all others one short.
+            shadow.text.push_str(NOTICE);
+        }
         let gap = line.saturating_sub(shadow.lines + 1);
         shadow.text.extend(std::iter::repeat_n("\n", gap).chain([block]));
         shadow.lines += gap + block.matches('\n').count();
@@ -128,7 +135,8 @@ mod tests {
         examples.add("../a.md", 2, "```\n1\n2\n3\n```\n");
         examples.add("a.md", 5, "```\n4\n```\n");
         examples.add("a.md", 8, "```\n5\n```\n");
-        let texts: Vec<_> = examples.shadows["a.md"].iter().map(|shadow| &shadow.text).collect();
+        let texts: Vec<_> =
+            examples.shadows["a.md"].iter().map(|shadow| shadow.text.replace(NOTICE, "")).collect();
         assert_eq!(texts, ["\n```\n1\n2\n3\n```\n\n```\n5\n```\n", "\n\n\n\n```\n4\n```\n"]);
     }
 }

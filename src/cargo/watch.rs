@@ -17,8 +17,9 @@ pub fn paths(project: &Project, reads: &Reads, scratch: &Path) -> BTreeSet<PathB
     let scratch = real_path(scratch);
     let restless: Vec<_> = [&project.out, &scratch].into_iter().chain(&project.target).collect();
     let is_calm = |folder: &&Path| {
-        let real = real_path(folder);
-        !restless.iter().any(|restless| restless.starts_with(&real))
+        // Cargo follows symbolic links, and `target` is often one to another disk.
+        let reach = [real_path(folder), real_path(&folder.join("target"))];
+        !restless.iter().any(|restless| reach.iter().any(|real| restless.starts_with(real)))
     };
     // For the sake of one absent file, a whole package or repository is too much to watch.
     let is_narrow = |folder: &&Path| {

@@ -1,0 +1,98 @@
+//! `cargo test` checks the guide's links and runs its examples.
+
+use crate::harness::{Package, assert_has, manifest};
+
+const LIBRARY: &str = "#[cfg(feature = \"hot\")]\npub fn heat() -> u32 { 900 }\n";
+
+const FEATURES: &str = "[features]\nhot = []\n[dependencies]\nfuel = { path = 'fuel' }\n";
+
+const GUIDE: &str = r##"# Home
+
+```rust
+{{#include ../samples/long.rs}}
+```
+
+```rust,editable
+# let hidden = fuel::LOGS;
+let text = "
+## shown";
+assert_eq!((hidden, text.len()), (3, 8));
+```
+
+```rust,ignore
+not Rust
+```
+
+- ```rust,no_run
+  panic!();
+  ```
+
+> ```rust should_panic
+> panic!();
+> ```
+
+```compile_fail
+# let unused = 1;
+let _: u8 = "text";
+```
+
+```
+Not marked as Rust.
+```
+"##;
+
+/// Starts on line 34, after the guide.
+const FAILING: &str = "```rust\nassert_eq!(1 + 1, 3);\n```\n";
+
+fn with_guide(package: Package, name: &str) -> Package {
+    package.append("Cargo.toml", FEATURES);
+    package.append("src/lib.rs", LIBRARY);
+    let sample = format!("assert_eq!({name}::heat(), 900);\n").repeat(12);
+    package
+        .file("fuel/Cargo.toml", "package = { name = 'fuel', edition = '2024' }")
+        .file("fuel/src/lib.rs", "pub const LOGS: u32 = 3;")
+        .file("samples/long.rs", &sample)
+        .file("docs/index.md", GUIDE)
+}
+
+#[test]
+fn a_build_script_makes_the_examples_doctests() {
+    let package = with_guide(Package::new("scripted"), "scripted");
+    let said = package.cargo("test --doc --features hot");
+    assert_has(&said, " ignored");
+    for line in [3, 7, 14, 18, 22, 26] {
+        assert_has(&said, &format!("(line {line})"));
+    }
+
+    package.append("docs/index.md", FAILING);
+    let said = package.cargo_fails("test --doc --features hot");
+    let failures: Vec<_> = said.lines().filter(|line| line.ends_with("... FAILED")).collect();
+    assert_eq!(failures.len(), 1, "{said}");
+    assert_has(failures[0], "/docs/index.md - ");
+    assert_has(failures[0], "(line 34)");
+}
+
+#[test]
+fn a_dev_dependency_checks_links_and_examples() {
+    let tests = r#"
+        #[test]
+        fn docs() { trifold::Build::new().run().assert_clean(); }
+        #[test]
+        fn examples() { trifold::Build::new().test_examples(&["--features", "hot"]); }
+    "#;
+    let package = Package::empty("tested")
+        .file("Cargo.toml", &manifest("tested", "dev-dependencies"))
+        .file("src/lib.rs", "")
+        .file("tests/docs.rs", tests);
+    let package = with_guide(package, "tested");
+    assert_has(&package.cargo("test --test docs -- --nocapture"), "1 ignored");
+    assert_has(&package.page("index.html"), "Home");
+
+    package.append("docs/index.md", &format!("{FAILING}[x](#hmoe)\n"));
+    let said = package.cargo_fails("test --test docs");
+    assert_has(&said, "--> docs/index.md:37:");
+    assert_has(&said, "did you mean");
+    let failure = said.lines().find(|line| line.starts_with("---- docs/index.md - "));
+    assert_has(failure.unwrap_or(&said), "(line 34) stdout");
+    assert!(failure.is_some(), "{said}");
+}
