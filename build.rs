@@ -1,1 +1,3 @@
-fn main() {}
+fn main() {
+    trifold::Build::new().build_script();
+}

@@ -1,1 +1,4 @@
-//! The manual.
+//! Builds the manual, and tests its examples against the real crate.
+
+#[cfg(doctest)]
+include!(env!("TRIFOLD_EXAMPLES"));

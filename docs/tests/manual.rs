@@ -1,0 +1,24 @@
+//! The manual is held to trifold's own strictest check.
+
+use std::path::Path;
+
+use trifold::{Build, Tree};
+
+#[test]
+fn it_has_no_faults() {
+    let report = Build::new().dry_run(true).min_pages(10).run();
+    // The project must pass its tests on a machine without git.
+    let faults = report.diagnostics().iter().filter(|fault| !fault.message.contains("run git"));
+    assert_eq!(faults.count(), 0, "{report}");
+}
+
+#[test]
+fn the_build_script_wrote_every_page_of_it() {
+    let out = Path::new(env!("TRIFOLD_OUT"));
+    for page in Build::new().dry_run(true).run().pages() {
+        for tree in [Tree::Online, Tree::Offline] {
+            assert!(out.join(tree.folder()).join(page.output()).is_file(), "{}", page.path());
+        }
+    }
+    assert!(out.join(Tree::Book.folder()).join("book.html").is_file());
+}
