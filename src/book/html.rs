@@ -8,17 +8,19 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::piece::{self, Divider, Matter, Piece, Placed, Rank, Role, Title};
-use super::{Book, Place, Revision, ids};
+use super::{Book, Place, ROOT, Revision, ids};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::document::{Document, Hole};
+use crate::document::{self, Document, Hole, Link};
+use crate::escape;
 use crate::input::Input;
 use crate::output::{Output, Tree};
 use crate::render::{self, Theme};
 use crate::settings::Settings;
 use crate::site::{self, Edition, Target};
-use crate::source::{Content, PageId};
-use crate::{escape, url};
+use crate::source::Content;
+use crate::url::{self, Route};
 
+const TEMPLATE: &str = "book/book.html";
 const FILE: &str = "book.html";
 const STYLESHEET: &str = "book.css";
 
@@ -59,13 +61,14 @@ impl Book {
         faults: &mut Vec<Diagnostic>,
     ) -> Result<()> {
         let settings = &*self.site.settings;
-        let shell = match fill_template(theme, &self.view()) {
-            Ok(shell) => shell,
-            Err(fault) => {
-                faults.push(fault);
-                return Ok(());
-            }
-        };
+        let shell =
+            match render::template(theme, TEMPLATE, minijinja::value::Serde(self.view()).into()) {
+                Ok(shell) => shell,
+                Err(fault) => {
+                    faults.push(fault);
+                    return Ok(());
+                }
+            };
         let (before, after) = shell.split_once(BODY).unwrap_or((&shell, ""));
         let pages = self.pieces.iter().filter_map(Piece::placed);
         let length: usize = pages.map(|placed| self.site.document(placed.page).body.len()).sum();
@@ -73,7 +76,7 @@ impl Book {
         html.push_str(before);
         for piece in &self.pieces {
             match &piece.matter {
-                Matter::Divider(divider) => push_divider(&mut html, piece, divider),
+                Matter::Divider(divider) => self.push_divider(&mut html, piece, divider),
                 Matter::Page(placed) => self.push_page(&mut html, piece, placed),
             }
         }
@@ -139,14 +142,13 @@ impl Book {
         }
 
         let document = self.site.document(placed.page);
+        let (from, targets) =
+            (&self.site.pages()[placed.page].route, self.site.targets(placed.page));
         let fill = |hole, html: &mut String| match hole {
-            Hole::Link(index) => self.push_link(html, placed.page, index),
-            Hole::Id => html.extend([&piece.id, "-"]),
-            Hole::Level(level) => {
-                html.push(char::from(b'0' + level.saturating_add_signed(placed.shift).clamp(1, 6)));
+            Hole::Link(index) => {
+                self.push_link(html, from, &document.links[index], &targets[index])
             }
-            Hole::Details => html.push_str(" open"),
-            Hole::Permalink(_) => {}
+            hole => fill(hole, html, &piece.id, placed.shift),
         };
         let mut start = 0;
         if let Some(removed) = placed.removed.and_then(|index| document.headings.get(index)) {
@@ -169,77 +171,84 @@ impl Book {
         html.push_str("</article>\n");
     }
 
-    fn push_link(&self, html: &mut String, page: PageId, index: usize) {
-        let target = &self.site.targets(page)[index];
-        if self.site.document(page).links[index].embedded {
-            if let Some(image) = self.image(target) {
-                html.push_str(&url::encode(&image.path));
-                // An SVG may have several views.
-                if let Target::File { suffix, .. } = target {
-                    escape::push_html(html, suffix);
-                }
-                return;
-            }
-        } else if let Some(Place { piece, id }) = self.place(target) {
-            html.extend(["#", &url::encode_fragment(&self.pieces[piece].id)]);
-            if let Some(id) = id {
-                html.extend(["-", &url::encode_fragment(id)]);
-            }
-            return;
+    fn push_divider(&self, html: &mut String, piece: &Piece, divider: &Divider) {
+        let (id, rank) = (&piece.id, piece.rank.name());
+        let kind = if piece.rank == Rank::Part { "part" } else { "chapter" };
+        let alone = if piece.stands_alone() { " tf-alone" } else { "" };
+        _ = write!(html, "<article class=\"{kind}-divider tf-{rank}{alone}\" id=\"{id}\">");
+        let mut number = number(piece);
+        if let (Rank::Part, Some(numeral)) = (piece.rank, &piece.number) {
+            _ = write!(html, "<p class=\"tf-part-number\">Part {numeral}</p>");
+            number.clear();
         }
-        self.push_outward(html, page, target);
+        let tag = if piece.listed { format!("h{}", piece.level.min(6)) } else { "p".into() };
+        let (id, closed) = (ids::heading(piece), if piece.closed { CLOSED } else { "" });
+        _ = write!(html, "<{tag} class=\"tf-divider-title\" id=\"{id}\"{closed}>");
+        _ = write!(html, "{number}{}</{tag}>", divider.title);
+
+        for (part, markdown) in [("subtitle", &divider.subtitle), ("intro", &divider.intro)] {
+            if markdown.is_empty() {
+                continue;
+            }
+            let Document { body, links, .. } = document::from_markdown(markdown, &self.dialect);
+            _ = write!(html, "<div class=\"tf-{part}\">");
+            let prefix = format!("{id}-{part}");
+            body.fill(0..body.len(), html, |hole, html| match hole {
+                Hole::Link(index) => match (&links[index], links[index].url.strip_prefix('#')) {
+                    (_, Some(id)) => _ = write!(html, "#{prefix}-{}", escape::html(id)),
+                    (link, _) => self.push_link(html, &ROOT, link, &self.site.target(&link.url)),
+                },
+                hole => fill(hole, html, &prefix, 2),
+            });
+            html.push_str("</div>");
+        }
+        html.push_str("</article>\n");
+    }
+
+    fn push_link(&self, html: &mut String, from: &Route, link: &Link, target: &Target) {
+        if link.embedded
+            && let (Some(image), Target::File { suffix, .. }) = (self.image(target), target)
+        {
+            html.push_str(&url::encode(&image.path));
+            // An SVG may have several views.
+            return escape::push_html(html, suffix);
+        }
+        // A frame needs a page of its own, but `<use href="#..">` needs the element.
+        let place = self.place(target).filter(|_| !link.embedded || link.url.starts_with('#'));
+        let Some(Place { piece, id }) = place else { return self.push_outward(html, from, target) };
+        html.extend(["#", &url::encode_fragment(&self.pieces[piece].id)]);
+        if let Some(id) = id {
+            html.extend(["-", &url::encode_fragment(id)]);
+        }
     }
 
     /// Leads to the website or, if its address is not known, to one of the trees beside this one.
-    fn push_outward(&self, html: &mut String, page: PageId, target: &Target) {
+    fn push_outward(&self, html: &mut String, from: &Route, target: &Target) {
         let (site, settings) = (&self.site, &self.site.settings);
         let file = match target {
             Target::Page { page, .. } if settings.url.is_empty() => &site.pages()[*page].route.file,
             Target::File { path, .. } if settings.url.is_empty() => path,
-            _ => {
-                return site
-                    .linker(Edition::Absolute, &site.pages()[page].route)
-                    .push_html(html, target);
-            }
+            _ => return site.linker(Edition::Absolute, from).push_html(html, target),
         };
         let (tree, edition) = match settings.offline && site::is_offline(settings, file) {
             true => (Tree::Offline, Edition::Offline),
             false => (Tree::Online, Edition::Online),
         };
         html.extend(["../", tree.folder(), "/"]);
-        let root = url::Route { path: String::new(), file: String::new() };
-        site.linker(edition, &root).push_html(html, target);
+        site.linker(edition, &ROOT).push_html(html, target);
     }
 }
 
-fn fill_template(theme: &Theme, view: &View) -> Result<String> {
-    let source = theme.text("book/book.html").unwrap_or_default();
-    minijinja::Environment::new()
-        .render_named_str("book.html", source, minijinja::value::Serde(view))
-        .map_err(|error| Diagnostic::error(format!("the book's template fails: {error}")))
-}
-
-fn push_divider(html: &mut String, piece: &Piece, Divider { title, subtitle, intro }: &Divider) {
-    let (id, rank) = (&piece.id, piece.rank.name());
-    let kind = if piece.rank == Rank::Part { "part" } else { "chapter" };
-    let alone = if piece.stands_alone() { " tf-alone" } else { "" };
-    _ = write!(html, "<article class=\"{kind}-divider tf-{rank}{alone}\" id=\"{id}\">");
-    let mut number = number(piece);
-    if piece.rank == Rank::Part {
-        _ = write!(html, "<p class=\"tf-part-number\">Part {}</p>", std::mem::take(&mut number));
-    }
-    let tag = if piece.listed { format!("h{}", piece.level.min(6)) } else { "p".into() };
-    let (id, closed) = (ids::heading(piece), if piece.closed { CLOSED } else { "" });
-    _ = write!(
-        html,
-        "<{tag} class=\"tf-divider-title\" id=\"{id}\"{closed}>{number}{title}</{tag}>"
-    );
-    for (class, text) in [("tf-subtitle", subtitle), ("tf-intro", intro)] {
-        if !text.is_empty() {
-            _ = write!(html, "<div class=\"{class}\">{text}</div>");
+/// Fills any hole but a link, in content whose ids get `prefix` and whose headings get `shift`.
+fn fill(hole: Hole, html: &mut String, prefix: &str, shift: i8) {
+    match hole {
+        Hole::Id => html.extend([prefix, "-"]),
+        Hole::Level(level) => {
+            html.push(char::from(b'0' + level.saturating_add_signed(shift).clamp(1, 6)))
         }
+        Hole::Details => html.push_str(" open"),
+        Hole::Link(_) | Hole::Permalink(_) => {}
     }
-    html.push_str("</article>\n");
 }
 
 /// What goes before a piece's title.

@@ -8,8 +8,10 @@ use foldhash::{HashMap, HashMapExt};
 use super::piece::Piece;
 use crate::site::Site;
 
-/// The ids of the book's own sections, and the suffix that a piece's id gets on its heading.
+/// The ids of the book's own sections.
 const RESERVED: [&str; 2] = ["title-page", "contents"];
+
+/// What a divider's id is followed by on its heading.
 const HEADING: &str = "title";
 
 /// Rewrites each piece's id, changing as little as it can.

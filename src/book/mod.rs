@@ -17,18 +17,22 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde::Serialize;
 
-use self::piece::Piece;
+use self::piece::{Divider, Matter, Piece, Placed};
 pub use self::plan::Plan;
 use crate::diagnostic::Diagnostic;
+use crate::document;
 use crate::markdown::Dialect;
 use crate::project::Commit;
 use crate::site::{Site, Target};
-use crate::source::Asset;
-use crate::url;
+use crate::source::{Asset, PageId};
+use crate::url::{self, Route};
 
 /// What a page can show on paper.
 const IMAGES: [&str; 10] =
     ["apng", "avif", "bmp", "gif", "ico", "jpeg", "jpg", "png", "svg", "webp"];
+
+/// Where links start from in text that belongs to no page.
+static ROOT: Route = Route { path: String::new(), file: String::new() };
 
 /// A site's pages, chosen and put in order.
 pub struct Book {
@@ -66,7 +70,7 @@ impl Book {
         commit: Option<&Commit>,
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut pieces = plan.pieces(&site, dialect, faults);
+        let mut pieces = plan.pieces(&site, faults);
         ids::settle(&mut pieces, &site);
         let mut places = vec![None; site.pages().len()];
         for (index, piece) in pieces.iter().enumerate() {
@@ -86,10 +90,16 @@ impl Book {
     }
 
     /// Where a link leads, if that is in the book. An id that the page lacks means its top.
-    fn place<'a>(&self, target: &'a Target) -> Option<Place<'a>> {
+    fn place(&self, target: &Target) -> Option<Place<'_>> {
         let Target::Page { page, fragment, .. } = target else { return None };
-        let id = fragment.as_deref().filter(|id| self.site.document(*page).has_id(id));
+        let id = fragment.as_deref().and_then(|id| self.id(*page, id));
         Some(Place { piece: self.places[*page]?, id })
+    }
+
+    /// A page's own copy of an id, if it has that id.
+    fn id(&self, page: PageId, id: &str) -> Option<&str> {
+        let ids = &self.site.document(page).ids;
+        Some(&ids[ids.binary_search_by(|known| known.as_str().cmp(id)).ok()?])
     }
 
     /// The image that a link leads to, if the site has it.
@@ -100,12 +110,25 @@ impl Book {
 
     /// The images that the book shows, each once.
     fn shown_images(&self) -> Vec<&Asset> {
-        let pages = self.pieces.iter().filter_map(Piece::placed).map(|placed| placed.page);
-        let mut images: Vec<_> = pages
-            .flat_map(|page| self.site.document(page).links.iter().zip(self.site.targets(page)))
-            .filter(|(link, _)| link.embedded)
-            .filter_map(|(_, target)| self.image(target))
-            .collect();
+        let mut images = Vec::new();
+        for piece in &self.pieces {
+            match &piece.matter {
+                Matter::Page(Placed { page, .. }) => {
+                    let links =
+                        self.site.document(*page).links.iter().zip(self.site.targets(*page));
+                    let shown = links.filter(|(link, _)| link.embedded);
+                    images.extend(shown.filter_map(|(_, target)| self.image(target)));
+                }
+                Matter::Divider(Divider { subtitle, intro, .. }) => {
+                    let texts = [subtitle, intro].into_iter().filter(|text| !text.is_empty());
+                    let links =
+                        texts.flat_map(|text| document::from_markdown(text, &self.dialect).links);
+                    let shown = links.filter(|link| link.embedded);
+                    images
+                        .extend(shown.filter_map(|link| self.image(&self.site.target(&link.url))));
+                }
+            }
+        }
         images.sort_unstable_by_key(|asset| &asset.path);
         images.dedup_by_key(|asset| &asset.path);
         images

@@ -82,7 +82,7 @@ impl Book {
         ))
     }
 
-    fn locate(&self, Notice { page, problem }: &Notice) -> Diagnostic {
+    pub(super) fn locate(&self, Notice { page, problem }: &Notice) -> Diagnostic {
         match page {
             Some(page) => problem.at(self.site.parsed[*page].text.locate(problem.offset)),
             None => Diagnostic::warning(&problem.message).hint(&problem.hint),

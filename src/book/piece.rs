@@ -2,7 +2,7 @@
 
 use crate::document::Document;
 use crate::site::Site;
-use crate::source::PageId;
+use crate::source::{Page, PageId};
 
 /// A divider or a page, at its place in the book.
 #[derive(Clone, Debug, Hash)]
@@ -61,10 +61,12 @@ pub enum Matter {
     Page(Placed),
 }
 
-/// A title over the pieces that follow. All three fields are HTML, and may be empty.
+/// A title over the pieces that follow.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Divider {
+    /// HTML.
     pub title: String,
+    /// Markdown, like `intro`. Either may be empty.
     pub subtitle: String,
     pub intro: String,
 }
@@ -155,6 +157,11 @@ fn has_title(document: &Document) -> bool {
 /// Whether a page has nothing to show.
 pub fn is_blank(document: &Document) -> bool {
     document.text.trim().is_empty() && document.links.is_empty() && document.ids.is_empty()
+}
+
+/// Whether a page is the one that a host shows in place of any that it lacks.
+pub fn is_error_page(page: &Page) -> bool {
+    page.route.file == "404.html"
 }
 
 /// A number from 1 in Roman numerals.

@@ -11,7 +11,7 @@
 #let opening(rank, number, title) = if rank == "chapter" {
   block(width: 100%, inset: (top: 34pt, bottom: 13pt), below: 22pt, stroke: (bottom: 0.8pt + accent), sticky: true, {
     if number != none {
-      block(below: 14pt, text(size: 11.5pt, tracking: 0.12em, fill: soft, upper[#words.chapter #number]))
+      block(below: 14pt, text(size: 11.5pt, tracking: 0.12em, fill: soft, upper(numbered-as(words.chapter, number))))
     }
     heading-block(0pt, 0pt, 24pt, title, fill: accent)
   })
@@ -38,13 +38,29 @@
 #let web-link(url, body) = link(url, text(fill: accent, body))
 
 #let code(body) = text(font: fonts.code, size: 0.82em, ligatures: false, body)
-#let key(body) = highlight(fill: tint, stroke: hairline, radius: 1.5pt, extent: 1pt, code(body))
+#let code-word(body) = box(code(body))
+#let key(body) = h(1pt) + highlight(fill: tint, stroke: hairline, radius: 1.5pt, extent: 1pt, code(body)) + h(1pt)
 #let small(body) = text(size: 0.85em, body)
 #let badge(body) = highlight(fill: luma(232), radius: 2pt, extent: 1.5pt, small(body))
 
 // The name of an image or a video that the PDF cannot hold.
 #let stand-in(body) = emph("[" + body + "]")
 
+// A short paragraph that ends in a colon.
+#let lead-in(body) = block(sticky: true, body)
+
+// The items of a tight list are single paragraphs. `pattern` is such as "1." or "a.".
+#let listed(kind, is-tight, ..arguments) = {
+  let gap = if is-tight { 0.78em } else { 1.05em }
+  block(above: gap + 0.1em, kind(tight: false, spacing: gap, ..arguments))
+}
+#let bullets = listed.with(list.with(indent: 0.4em, body-indent: 0.6em, marker: ([•], [–], [‣])))
+#let tasks = listed.with(list.with(indent: 0.3em, body-indent: 0pt, marker: none))
+#let numbered(is-tight, start, pattern, ..items) = listed(
+  enum.with(start: start, numbering: pattern, indent: 0.1em, body-indent: 0.55em),
+  is-tight,
+  ..items,
+)
 #let checkbox(is-ticked) = text(font: "DejaVu Sans Mono", if is-ticked { "☑" } else { "☐" }) + h(0.15em)
 
 // A block of code whose longest line has `columns`. The type shrinks a little if that spares
@@ -97,6 +113,7 @@
 #let definition(body) = block(above: 0.65em, inset: if site.right-to-left { (right: 1.6em) } else { (left: 1.6em) }, body)
 
 #let caption(body) = block(width: 100%, align(center, small(emph(body))))
+#let note(body) = footnote(h(0.35em) + body)
 #let endnote(body) = block(small(body))
 #let rule() = block(width: 100%, spacing: 1.4em, align(center, line(length: 25%, stroke: hairline)))
 
@@ -132,10 +149,11 @@
   box(baseline: calc.max(height * scale.em - 0.7, 0) / 2 * 1em, drawn(data, width: width * scale, height: height * scale))
 }
 
-// A formula on a line of its own. It shrinks if it is wider than the line.
+// A formula on a line of its own. If it is wider than the line it shrinks a little, or else wraps.
 #let equation(body) = layout(room => {
   let formula = math.equation(block: true, body)
-  let width = measure(formula).width
-  set text(size: room.width / width * 1em) if width > room.width
-  block(width: 100%, formula)
+  let scale = room.width / calc.max(measure(formula).width, room.width)
+  let wrapped = math.equation(math.display(body))
+  let wraps = scale < 0.7 and measure(wrapped, width: room.width).height > 1.5 * measure(formula).height
+  block(width: 100%, if wraps { wrapped } else { text(size: scale * 1em, formula) })
 })

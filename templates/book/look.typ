@@ -42,4 +42,19 @@
   yellow: rgb("#946200"), red: rgb("#b3261e"),
 )
 
-#let words = (contents: "Contents", part: "Part", chapter: "Chapter", version: "Version", commit: "Built from commit")
+// `#` stands for a number.
+#let words = {
+  let (contents, part, chapter) = (
+    de: ("Inhalt", "Teil #", "Kapitel #"),
+    es: ("Índice", "Parte #", "Capítulo #"),
+    fr: ("Table des matières", "Partie #", "Chapitre #"),
+    it: ("Indice", "Parte #", "Capitolo #"),
+    ja: ("目次", "第#部", "第#章"),
+    ko: ("목차", "제#부", "제#장"),
+    pt: ("Sumário", "Parte #", "Capítulo #"),
+    ru: ("Содержание", "Часть #", "Глава #"),
+    zh: ("目录", "第#部分", "第#章"),
+  ).at(site.language, default: ("Contents", "Part #", "Chapter #"))
+  (contents: contents, part: part, chapter: chapter)
+}
+#let numbered-as(word, number) = word.replace("#", number)

@@ -11,10 +11,9 @@
     lang: site.language,
     region: site.region,
     dir: if site.right-to-left { rtl } else { ltr },
+    cjk-latin-spacing: if site.language in ("zh", "ja") { auto },
   )
-  set par(leading: 0.62em, spacing: 1em)
-  set list(indent: 0.4em, body-indent: 0.6em, marker: ([•], [–], [‣]))
-  set enum(indent: 0.1em, body-indent: 0.55em)
+  set par(leading: 0.62em, spacing: 1.15em)
   set footnote.entry(separator: line(length: 25%, stroke: hairline), indent: 0pt, gap: 0.6em)
   show math.equation: set text(font: "New Computer Modern Math")
   body
@@ -35,8 +34,8 @@
   set text(size: 9.5pt, fill: soft)
   set par(spacing: 0.75em)
   let lines = (
-    if site.version != none { text(size: 12pt, fill: black)[#words.version #site.version] },
-    if site.commit != none [#words.commit #site.commit (#site.date).],
+    if site.version != none { text(size: 12pt, fill: black)[Version #site.version] },
+    if site.commit != none [Built from commit #site.commit (#site.date).],
     site.license,
     site.footer,
     if site.url != none { link(site.url) },
@@ -52,7 +51,8 @@
   set par(leading: 0.5em)
   set text(size: 10.5pt, number-width: "tabular")
   let is-numbered = entries.any(entry => entry.number != none and entry.rank != "part")
-  let is-flat = entries.all(entry => entry.depth == 0)
+  // Bold sets chapters apart from their sections, and is noise where there are hardly any.
+  let is-flat = 5 * entries.filter(entry => entry.depth > 0).len() < entries.len()
   // The room for a number at each depth, and so the indent of the next.
   let gutter(depth) = if is-numbered { 2.1em + 0.75em * depth } else { 1.3em }
   let leader = box(width: 1fr, repeat(text(fill: luma(150), " .")))
@@ -60,7 +60,7 @@
     let is-main = depth == 0 and not is-flat
     if rank == "part" {
       block(above: 2.1em, below: 0.9em, sticky: true, link(target, text(size: 12.5pt, weight: "semibold", fill: accent, {
-        if number != none [#words.part #number#h(0.8em)]
+        if number != none { numbered-as(words.part, number) + h(0.8em) }
         title
         h(1fr)
         str(page)
@@ -86,7 +86,7 @@
 #let divider(number, title, subtitle, intro) = {
   v(28%)
   if number != none {
-    block(below: 16pt, text(size: 14pt, tracking: 0.12em, fill: soft, upper[#words.part #number]))
+    block(below: 16pt, text(size: 14pt, tracking: 0.12em, fill: soft, upper(numbered-as(words.part, number))))
   }
   block(below: 16pt, {
     set par(leading: 0.45em)

@@ -5,21 +5,16 @@
 
 use super::select::Catalogue;
 use super::{Entry, FILE, Plan, Selector};
-use crate::book::piece::{Divider, Piece, Rank, Role, Title, is_blank, roman};
+use crate::book::piece::{Divider, Piece, Rank, Role, Title, is_blank, is_error_page, roman};
 use crate::diagnostic::Diagnostic;
 use crate::escape;
-use crate::markdown::{self, Dialect};
+use crate::markdown;
 use crate::site::Site;
 use crate::source::PageId;
 
-pub fn pieces(
-    plan: &Plan,
-    site: &Site,
-    dialect: &Dialect,
-    faults: &mut Vec<Diagnostic>,
-) -> Vec<Piece> {
+pub fn pieces(plan: &Plan, site: &Site, faults: &mut Vec<Diagnostic>) -> Vec<Piece> {
     let (catalogue, claims) = (Catalogue::new(site), vec![Claim::None; site.pages().len()]);
-    let mut layout = Layout { site, dialect, catalogue, claims, pieces: Vec::new(), faults };
+    let mut layout = Layout { site, catalogue, claims, pieces: Vec::new(), faults };
     for entry in plan.parts.iter().flat_map(|part| part.chapters.iter().chain([part])) {
         for selector in [&entry.foreword_page, &entry.landing_page].into_iter().flatten() {
             if let Some(page) = layout.catalogue.find(selector, layout.faults) {
@@ -47,7 +42,6 @@ enum Claim {
 
 struct Layout<'a> {
     site: &'a Site,
-    dialect: &'a Dialect,
     catalogue: Catalogue<'a>,
     /// By page.
     claims: Vec<Claim>,
@@ -71,10 +65,9 @@ impl Layout<'_> {
 
     fn part(&mut self, part: &Entry, number: usize) {
         let landing = self.named(part.landing_page.as_ref());
-        let html = |text| markdown::to_html(text, self.dialect);
-        let (subtitle, intro) = (html(&part.subtitle), html(&part.intro));
         let (title, markup) = self.title(part, landing);
-        let divider = Divider { title: markup, subtitle, intro };
+        let divider =
+            Divider { title: markup, subtitle: part.subtitle.clone(), intro: part.intro.clone() };
         let mut piece = Piece::divider(format!("pt-{number}"), title, Rank::Part, 1, divider);
         piece.number = Some(roman(number));
         let divider = self.divider(part, piece, landing);
@@ -106,8 +99,12 @@ impl Layout<'_> {
         let seed = landing.map_or(title.to_lowercase(), |page| {
             self.catalogue.permalink(page).trim_end_matches(".html").into()
         });
-        let divider =
-            Divider { title: markup, subtitle: chapter.subtitle.clone(), intro: String::new() };
+        // This one is HTML, which Markdown leaves alone in a block without a blank line.
+        let subtitle = match chapter.subtitle.trim() {
+            "" => String::new(),
+            html => format!("<p>{}</p>", html.replace('\n', " ")),
+        };
+        let divider = Divider { title: markup, subtitle, intro: String::new() };
         let piece = Piece::divider(format!("chd-{seed}"), title, Rank::Chapter, 2, divider);
         let divider = self.divider(chapter, piece, landing);
 
@@ -181,7 +178,7 @@ impl Layout<'_> {
     /// Takes the page that a key names. One that does not exist has been reported.
     fn named(&mut self, selector: Option<&Selector>) -> Option<PageId> {
         let Selector { text, origin, .. } = selector?;
-        let page = self.catalogue.find(selector?, &mut Vec::new())?;
+        let page = self.catalogue.page(selector?)?;
         if std::mem::replace(&mut self.claims[page], Claim::Placed) == Claim::Placed {
             let fault = Diagnostic::warning(format!("`{text}` is in the book already"));
             self.faults.push(fault.at(origin.clone()).hint("name each page once"));
@@ -210,12 +207,11 @@ impl Layout<'_> {
     }
 
     fn check_coverage(&mut self, left_out: &[Entry]) {
-        let mut is_covered: Vec<_> =
-            self.claims.iter().map(|&claim| claim != Claim::None).collect();
+        let mut is_left_out = vec![false; self.claims.len()];
         for entry in left_out {
             for page in self.catalogue.select(entry, self.faults) {
-                is_covered[page] = true;
-                if self.claims[page] != Claim::None {
+                let is_new = !std::mem::replace(&mut is_left_out[page], true);
+                if is_new && self.claims[page] != Claim::None {
                     let permalink = self.catalogue.permalink(page);
                     let message = format!("`{permalink}` is both in the book and in `left_out`");
                     let hint = "`left_out` removes nothing, so narrow the entry that selects it";
@@ -225,7 +221,7 @@ impl Layout<'_> {
             }
         }
         for (id, page) in self.site.pages().iter().enumerate() {
-            if !is_covered[id] && page.route.file != "404.html" {
+            if self.claims[id] == Claim::None && !is_left_out[id] && !is_error_page(page) {
                 let permalink = self.catalogue.permalink(id);
                 let message = format!("`{permalink}` is neither in the book nor in `left_out`");
                 let hint = format!("add `page: {permalink}` to one of the lists in `{FILE}`");

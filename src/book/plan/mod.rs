@@ -8,10 +8,9 @@ mod select;
 
 use std::path::Path;
 
-use super::piece::Piece;
+use super::piece::{Piece, is_error_page};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::input::Input;
-use crate::markdown::Dialect;
 use crate::site::Site;
 
 const FILE: &str = "_book.yml";
@@ -71,14 +70,9 @@ impl Plan {
     }
 
     /// The book, in order. No page is in it twice.
-    pub(super) fn pieces(
-        &self,
-        site: &Site,
-        dialect: &Dialect,
-        faults: &mut Vec<Diagnostic>,
-    ) -> Vec<Piece> {
+    pub(super) fn pieces(&self, site: &Site, faults: &mut Vec<Diagnostic>) -> Vec<Piece> {
         if self.front_matter.is_empty() && self.parts.is_empty() {
-            let mut left_out = vec![false; site.pages().len()];
+            let mut left_out: Vec<_> = site.pages().iter().map(is_error_page).collect();
             if !self.left_out.is_empty() {
                 let catalogue = select::Catalogue::new(site);
                 for page in self.left_out.iter().flat_map(|entry| catalogue.select(entry, faults)) {
@@ -87,6 +81,6 @@ impl Plan {
             }
             return super::sidebar::pieces(site, left_out);
         }
-        arrange::pieces(self, site, dialect, faults)
+        arrange::pieces(self, site, faults)
     }
 }

@@ -7,6 +7,9 @@ use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::text::Text;
 use crate::value::{self, Value};
 
+/// How many values the file may hold. Each selector is compared with every page.
+const VALUES: usize = 20_000;
+
 const LISTS: [&str; 3] = ["front_matter", "parts", "left_out"];
 
 const SELECTING: &[&str] = &["page", "pages", "nav_page", "nav_pages", "no_descent"];
@@ -22,7 +25,7 @@ const PART: Schema =
 const CHAPTER: Schema = ("a chapter", &[SELECTING, SHOWING, DIVIDING]);
 const LEFT_OUT: Schema = ("an entry of `left_out`", &[SELECTING, &["reason"]]);
 
-/// Fails only if the text is not a YAML map.
+/// Fails only if the text is not a YAML map, or is past the limit.
 pub fn plan(text: String, file: &Path, faults: &mut Vec<Diagnostic>) -> Result<Plan> {
     let mut plan = Plan::default();
     if text.is_empty() {
@@ -32,6 +35,10 @@ pub fn plan(text: String, file: &Path, faults: &mut Vec<Diagnostic>) -> Result<P
     if !root.is_nil() && root.as_map().is_none() {
         let hint = "start each list with `front_matter:`, `parts:` or `left_out:`";
         return Err(Diagnostic::error("the book's plan has no keys").in_file(file).hint(hint));
+    }
+    if count(&root) > VALUES {
+        let fault = Diagnostic::error(format!("the book's plan has more than {VALUES} values"));
+        return Err(fault.in_file(file).hint("select pages by their folder, and not one by one"));
     }
     let mut reader = Reader { text: Text::new(text, file.into(), 1), cursor: 0, faults };
     for (key, value) in root.entries() {
@@ -44,6 +51,13 @@ pub fn plan(text: String, file: &Path, faults: &mut Vec<Diagnostic>) -> Result<P
         }
     }
     Ok(plan)
+}
+
+fn count(value: &Value) -> usize {
+    match value {
+        Value::List(items) => 1 + items.iter().map(count).sum::<usize>(),
+        _ => 1 + value.entries().map(|(_, value)| count(value)).sum::<usize>(),
+    }
 }
 
 struct Reader<'a> {

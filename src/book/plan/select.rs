@@ -52,14 +52,23 @@ impl<'a> Catalogue<'a> {
         pages
     }
 
-    /// The one page that has this URL or source path. If there is none, that is reported.
+    /// The one page that has this URL or source path.
+    pub fn page(&self, selector: &Selector) -> Option<PageId> {
+        match self.site.target(&url::encode(&selector.text)) {
+            Target::Page { page, .. } if selector.by == By::Permalink => Some(page),
+            _ => None,
+        }
+    }
+
+    /// As [`page`](Self::page), and reports if there is none.
     pub fn find(&self, selector: &Selector, faults: &mut Vec<Diagnostic>) -> Option<PageId> {
-        let Selector { text, by, origin } = selector;
-        if *by == By::Permalink
-            && let Target::Page { page, .. } = self.site.target(&url::encode(text))
-        {
+        /// Each suggestion costs a look at every page.
+        const SUGGESTIONS: usize = 100;
+
+        if let Some(page) = self.page(selector) {
             return Some(page);
         }
+        let Selector { text, by, origin } = selector;
         let hint = match by {
             By::Permalink => "write the page's URL from the site's root, such as `/guide/`",
             By::NavPath => {
@@ -67,8 +76,8 @@ impl<'a> Catalogue<'a> {
             }
         };
         let fault = Diagnostic::warning(format!("no page matches `{text}`")).at(origin.clone());
-        faults
-            .push(fault.hint(hint).suggest(text, self.names(selector).iter().map(String::as_str)));
+        let names = if faults.len() < SUGGESTIONS { self.names(selector) } else { &[] };
+        faults.push(fault.hint(hint).suggest(text, names.iter().map(String::as_str)));
         None
     }
 

@@ -1,23 +1,23 @@
 //! Turns pieces into copy: a script for Typst, with all that the script refers to.
 //!
-//! This file has the pieces, their headings, links and notes. Its siblings add the other kinds of
+//! This file has the pieces, their headings and links. Its siblings add the other kinds of
 //! content. Whatever cannot be shown leaves its text and a notice.
 
-use foldhash::{HashMap, HashMapExt};
+use std::borrow::Cow;
+
+use foldhash::HashMap;
 
 use super::Workshop;
+use super::notes::Notes;
 use super::script::{Quoted, Script, optional};
 use super::world::Picture;
-use crate::book::Place;
 use crate::book::pdf::Notice;
 use crate::book::piece::{Divider, Matter, Piece, Placed, Title};
+use crate::book::{Place, ROOT};
 use crate::diagnostic::Problem;
 use crate::markdown::{self, Element};
 use crate::site::{Edition, Target};
 use crate::{document, url};
-
-/// How many notes may lead to one another before the rest stay at the end of their page.
-const NOTE_DEPTH: usize = 3;
 
 /// Typst refuses a longer one.
 const LONGEST_URL: usize = 8000;
@@ -63,6 +63,7 @@ pub struct Writer<'a> {
     pub(super) depth: usize,
     /// Whether spaces and line endings are kept.
     pub(super) is_verbatim: bool,
+    pub(super) notes: Notes,
     references: References<'a>,
     notices: Vec<Notice>,
     page: PageState<'a>,
@@ -79,9 +80,8 @@ struct PageState<'a> {
     top_level: u8,
     /// By URL: where each link that has it is, and its target.
     links: HashMap<&'a str, Vec<(usize, &'a Target)>>,
-    /// By id: the notes, of which those that have been placed are `None`.
-    notes: HashMap<String, (usize, Option<Element>)>,
-    open_notes: usize,
+    /// Those of the notices that are given once.
+    hints: Vec<&'static str>,
 }
 
 impl<'a> Copy<'a> {
@@ -92,6 +92,7 @@ impl<'a> Copy<'a> {
             pictures: Vec::new(),
             depth: 0,
             is_verbatim: false,
+            notes: Notes::default(),
             references: References::default(),
             notices: Vec::new(),
             page: PageState::default(),
@@ -126,21 +127,21 @@ impl<'a> Writer<'a> {
     }
 
     fn divider(&mut self, piece: &Piece, divider: &Divider) {
-        let html = |writer: &mut Self, html: &str| {
-            writer.nodes(&markdown::parse_html(html).root.children);
-        };
+        let title = markdown::parse_html(&divider.title).root;
+        let [subtitle, intro] = [&divider.subtitle, &divider.intro]
+            .map(|text| markdown::parse(text, &self.shop.book.dialect).root);
         if piece.stands_alone() {
             self.script.code(format_args!("divider({},", optional(piece.number.as_deref())));
-            for text in [&divider.title, &divider.subtitle, &divider.intro] {
+            for argument in [title, subtitle, intro] {
                 self.script.edge("{");
-                html(self, text);
+                self.content(&argument);
                 self.script.edge("},");
             }
             return self.script.edge(");");
         }
-        self.opening(|writer| html(writer, &divider.title));
-        if !divider.subtitle.is_empty() {
-            self.block("subtitle(", 0.0, |writer| html(writer, &divider.subtitle));
+        self.opening(|writer| writer.content(&title));
+        if !subtitle.children.is_empty() {
+            self.block("subtitle(", 0.0, |writer| writer.content(&subtitle));
         }
     }
 
@@ -159,18 +160,13 @@ impl<'a> Writer<'a> {
             self.page.links.entry(&link.url).or_default().push((link.offset, target));
         }
         self.page.links.values_mut().for_each(|uses| uses.sort_by_key(|&(offset, _)| offset));
-        self.page.notes = take_notes(&mut root);
+        self.notes = Notes::take(&mut root);
 
         if placed.title == Title::Added {
             self.opening(|writer| writer.script.text(&piece.title));
         }
         self.nodes(&root.children);
-
-        let mut unplaced: Vec<_> = std::mem::take(&mut self.page.notes).into_values().collect();
-        unplaced.sort_by_key(|&(number, _)| number);
-        for note in unplaced.into_iter().filter_map(|(_, note)| note) {
-            self.block("endnote(", 0.0, |writer| writer.content(&note));
-        }
+        self.unplaced_notes();
     }
 
     /// The title of the piece.
@@ -205,10 +201,9 @@ impl<'a> Writer<'a> {
     /// Marks the place of an element that links can lead to.
     pub(super) fn mark(&mut self, element: &Element) {
         let Some(placed) = self.page.placed else { return };
-        let ids = &self.shop.book.site.document(placed.page).ids;
         for id in ["id", "name"].into_iter().filter_map(|key| element.attributes.get(key)) {
-            if let Ok(index) = ids.binary_search_by(|known| known.as_str().cmp(id)) {
-                self.push_mark(Some(&ids[index]), None);
+            if let Some(id) = self.shop.book.id(placed.page, id) {
+                self.push_mark(Some(id), None);
             }
         }
     }
@@ -220,28 +215,24 @@ impl<'a> Writer<'a> {
 
     /// What a URL in the element at `offset` leads to. In an included file it may mean something
     /// else than in the page.
-    pub(super) fn target(&self, written: &str, offset: usize) -> Option<&'a Target> {
-        let uses = self.page.links.get(written).or_else(|| self.page.links.get(written.trim()))?;
-        let next = uses.get(uses.partition_point(|&(at, _)| at < offset));
-        next.or(uses.last()).map(|&(_, target)| target)
+    pub(super) fn target(&self, written: &str, offset: usize) -> Cow<'a, Target> {
+        let Some(uses) = self.page.links.get(written.trim()) else {
+            return Cow::Owned(self.shop.book.site.target(written.trim()));
+        };
+        Cow::Borrowed(uses[uses.partition_point(|&(at, _)| at < offset).min(uses.len() - 1)].1)
     }
 
     /// Writes `body` as a link, or as plain content if a reader of the PDF could not follow it.
     pub(super) fn link(&mut self, written: &str, offset: usize, body: impl FnOnce(&mut Self)) {
         let book = self.shop.book;
         let target = self.target(written, offset);
-        if let Some(place) = target.and_then(|target| book.place(target)) {
+        if let Some(place) = book.place(&target) {
             let number = self.references.links.len();
             self.references.links.push(place);
             return self.inline(format_args!("cross-reference(\"#{number}\","), body);
         }
-        let address = match (target, self.page.placed) {
-            (Some(target), Some(placed)) => {
-                let from = &book.site.pages()[placed.page].route;
-                book.site.linker(Edition::Absolute, from).url(target)
-            }
-            _ => written.into(),
-        };
+        let from = self.page.placed.map_or(&ROOT, |placed| &book.site.pages()[placed.page].route);
+        let address = book.site.linker(Edition::Absolute, from).url(&target);
         let scheme = address.split(':').next().unwrap_or_default().to_ascii_lowercase();
         let is_local = matches!(&*scheme, "file" | "javascript" | "data");
         if url::is_external(&address) && !is_local && address.len() < LONGEST_URL {
@@ -251,26 +242,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Puts the note that a mark leads to at the foot of the sheet. False if there is no such note.
-    pub(super) fn note(&mut self, written: &str) -> bool {
-        let id = url::decode(written.trim_start_matches('#'));
-        let Some((number, note)) = self.page.notes.get_mut(&*id) else { return false };
-        let label = format!("<note-{}-{number}>", self.page.piece);
-        if note.is_some() && self.page.open_notes == NOTE_DEPTH {
-            return false;
-        }
-        let Some(note) = note.take() else {
-            self.script.atom(format_args!("footnote({label});"));
-            return true;
-        };
-        self.script.atom("");
-        let outer = std::mem::replace(&mut self.script, Script::new());
-        self.page.open_notes += 1;
-        self.content(&note);
-        self.page.open_notes -= 1;
-        let body = std::mem::replace(&mut self.script, outer).finish();
-        self.script.atom(format_args!("[#footnote({{{body}}}){label}];"));
-        true
+    pub(super) fn piece_index(&self) -> usize {
+        self.page.piece
     }
 
     /// Reports something at `offset` in the page that the PDF lacks.
@@ -279,30 +252,16 @@ impl<'a> Writer<'a> {
         self.notices.push(Notice { page, problem: Problem::warning(offset, message, hint) });
     }
 
+    /// As [`notice`](Self::notice), unless the page has had one with this hint.
+    pub(super) fn notice_once(&mut self, offset: usize, message: String, hint: &'static str) {
+        if !self.page.hints.contains(&hint) {
+            self.page.hints.push(hint);
+            self.notice(offset, message, hint);
+        }
+    }
+
     /// The text of the page from `offset` on.
     pub(super) fn source_from(&self, offset: usize) -> Option<&'a str> {
         self.shop.book.site.parsed[self.page.placed?.page].text.as_str().get(offset..)
     }
-}
-
-/// Takes the list of notes out of a page, and numbers them in its order.
-fn take_notes(root: &mut Element) -> HashMap<String, (usize, Option<Element>)> {
-    let mut notes = HashMap::new();
-    root.visit_mut(&mut |section| {
-        if section.attributes.get("role") != Some("doc-endnotes") {
-            return;
-        }
-        for list in section.children.iter_mut().filter_map(|child| child.as_element_mut()) {
-            list.children.retain_mut(|item| {
-                let Some(item) = item.as_element_mut().filter(|item| item.tag == "li") else {
-                    return true;
-                };
-                let id = item.attributes.get("id").filter(|&id| !notes.contains_key(id));
-                let Some(id) = id.map(str::to_owned) else { return true };
-                notes.insert(id, (notes.len(), Some(std::mem::take(item))));
-                false
-            });
-        }
-    });
-    notes
 }

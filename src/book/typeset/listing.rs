@@ -103,7 +103,8 @@ fn lines(code: &Code) -> Vec<Line> {
             }
         }
     });
-    lines.extend((line.columns > 0).then_some(line));
+    lines.push(line);
+    while lines.pop_if(|line| line.columns == line.indent).is_some() {}
     lines
 }
 

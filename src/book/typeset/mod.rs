@@ -12,11 +12,14 @@ mod binding;
 mod copy;
 mod formula;
 mod listing;
+mod notes;
 mod picture;
 mod prose;
 mod script;
 mod signature;
 mod table;
+#[cfg(test)]
+mod tests;
 mod world;
 
 use std::ops::Range;
@@ -65,12 +68,7 @@ impl Book {
         cache: &Cache,
         progress: &dyn Fn(usize, usize),
     ) -> Result<(Vec<u8>, Vec<Notice>)> {
-        // Typst spreads its own work over whichever pool it is in, and must not stall the build's.
-        let pool = ThreadPoolBuilder::new()
-            .num_threads(rayon::current_num_threads())
-            .stack_size(STACK_BYTES)
-            .build()
-            .map_err(|error| Diagnostic::error(format!("cannot start typesetting: {error}")))?;
+        let pool = pool()?;
         let shop = Workshop { book: self, press: Press::new(self, theme), input, cache };
         let (document, notices) = shop.lay_out(&pool, progress)?;
         let pdf = pool.install(|| export(&document));
@@ -149,8 +147,15 @@ impl<'a> Workshop<'a> {
     }
 }
 
+/// Typst spreads its own work over whichever pool it is in, and must not stall the build's.
+fn pool() -> Result<ThreadPool> {
+    let builder = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+    let pool = builder.stack_size(STACK_BYTES).build();
+    pool.map_err(|error| Diagnostic::error(format!("cannot start typesetting: {error}")))
+}
+
 fn export(document: &PagedDocument) -> Result<Vec<u8>> {
-    // Tags would have to be bound across signatures, and they double the cost of a large book.
+    // Signatures shed their tags, which would keep all of their content in memory.
     let options = PdfOptions {
         tagged: false,
         creator: Smart::Custom(Some(concat!("trifold ", env!("CARGO_PKG_VERSION")).into())),

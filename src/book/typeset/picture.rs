@@ -6,17 +6,17 @@ use typst::comemo::Track;
 use typst::foundations::Bytes;
 use typst::visualize::{ExchangeFormat, RasterImage, SvgImage};
 
+use super::Workshop;
 use super::copy::Writer;
-use super::prose::style;
+use super::prose::{only_child, style};
 use super::script::Quoted;
 use super::world::Picture;
-use crate::markdown::{Code, Element, Node};
+use crate::markdown::{Code, Element};
+use crate::site::Target;
 use crate::{diagram, render, url};
 
 /// A picture no higher than this many pixels stands in the line, like a letter.
 const ICON: f64 = 48.0;
-
-const FORMATS_HINT: &str = "save it again as PNG, JPEG, GIF, WebP or SVG";
 
 /// A picture that Typst can show, and its size in pixels.
 struct Decoded {
@@ -30,7 +30,7 @@ impl Writer<'_> {
         self.place_image(image, false);
     }
 
-    /// Writes a block that holds only an image, or a link around one. False if it holds more.
+    /// Writes a block that holds only an image. False if it holds more.
     pub(super) fn lone_image(&mut self, block: &Element) -> bool {
         let Some(image) = only_child(block).filter(|child| child.tag == "img") else {
             return false;
@@ -44,34 +44,43 @@ impl Writer<'_> {
         self.mark(image);
         let written = image.attributes.get("src").unwrap_or_default();
         let name = if written.starts_with("data:") { "data:" } else { written };
-        let decoded = match self.image_bytes(written, image.offset) {
-            Some(bytes) => self.decode(bytes).map_err(|reason| Some((reason, FORMATS_HINT))),
-            None if url::is_external(written) => Err(Some((
-                "it is on another host".into(),
-                "save a copy among the site's files, and link to that",
-            ))),
-            None if self.is_missing(written, image.offset) => Err(None),
-            None => Err(Some(("it is not an image".into(), FORMATS_HINT))),
-        };
-        match decoded {
-            Ok(decoded) => {
-                if memchr::memmem::find(self.last_picture(), b"<foreignObject").is_some()
-                    && memchr::memmem::find(self.last_picture(), b"<switch").is_none()
-                {
-                    let message = format!("the PDF lacks the text that `{name}` holds as HTML");
-                    self.notice(image.offset, message, "export the image with plain SVG text");
-                }
-                self.show(resized(decoded, image), is_alone);
-            }
-            Err(fault) => {
-                if let Some((reason, hint)) = fault {
-                    let message = format!("the PDF lacks the image `{name}`: {reason}");
-                    self.notice(image.offset, message, hint);
-                }
-                let label = image.attributes.get("alt").filter(|alt| !alt.trim().is_empty());
-                self.stand_in(label.unwrap_or(url::file_name(name)), written, image.offset);
-            }
+        if let Some(decoded) = self.load(written, name, image.offset) {
+            return self.show(resized(decoded, image), is_alone);
         }
+        let label = image.attributes.get("alt").filter(|alt| !alt.trim().is_empty());
+        self.stand_in(label.unwrap_or(url::file_name(name)), written, image.offset);
+    }
+
+    /// The image at a URL. Whatever the PDF will lack of it is reported under `name`.
+    fn load(&mut self, written: &str, name: &str, offset: usize) -> Option<Decoded> {
+        let Workshop { book, input, cache, .. } = self.shop;
+        let target = self.target(written, offset);
+        let bytes = match (written.strip_prefix("data:"), book.image(&target), &*target) {
+            (Some(data), ..) => data_bytes(data),
+            // What is wrong with the file is reported when the site's copy is made.
+            (_, Some(asset), _) => render::asset_bytes(&book.site, asset, input, cache).ok()?,
+            (.., Target::Elsewhere(_)) => {
+                // Anything else is missing, and the link check has said so.
+                if url::is_external(written) || book.site.settings.allows_link(written) {
+                    let message =
+                        format!("the PDF lacks this page's remote images, such as `{name}`");
+                    self.notice_once(offset, message, "save them among the site's files");
+                }
+                return None;
+            }
+            _ => Vec::new(),
+        };
+        let holds = |tag: &[u8]| memchr::memmem::find(&bytes, tag).is_some();
+        if holds(b"<foreignObject") && !holds(b"<switch") {
+            let message = format!("the PDF lacks the text that `{name}` holds as HTML");
+            self.notice(offset, message, "export the image with plain SVG text");
+        }
+        let decoded = self.decode(bytes);
+        if let Err(reason) = &decoded {
+            let message = format!("the PDF lacks the image `{name}`: {reason}");
+            self.notice(offset, message, "save it again as PNG, JPEG, GIF, WebP or SVG");
+        }
+        decoded.ok()
     }
 
     /// An `<svg>` in the page. It is read from the page's text, as the tree has lost its capitals.
@@ -116,28 +125,6 @@ impl Writer<'_> {
         true
     }
 
-    fn image_bytes(&self, written: &str, offset: usize) -> Option<Vec<u8>> {
-        if let Some(data) = written.strip_prefix("data:") {
-            let (kind, data) = data.split_once(',')?;
-            let data = url::decode(data);
-            return Some(if kind.ends_with(";base64") {
-                base64(&data)
-            } else {
-                data.as_bytes().into()
-            });
-        }
-        let shop = self.shop;
-        let asset = shop.book.image(self.target(written, offset)?)?;
-        // Whatever is wrong with the file is reported when the site's copy is made.
-        render::asset_bytes(&shop.book.site, asset, shop.input, shop.cache).ok()
-    }
-
-    /// Whether the link check has said that there is no such file.
-    fn is_missing(&self, written: &str, offset: usize) -> bool {
-        matches!(self.target(written, offset), None | Some(crate::site::Target::Elsewhere(_)))
-            && !self.shop.book.site.settings.allows_link(written)
-    }
-
     fn decode(&mut self, bytes: Vec<u8>) -> Result<Decoded, String> {
         let bytes = Bytes::new(bytes);
         let (extension, width, height) = match ExchangeFormat::detect(&bytes) {
@@ -159,10 +146,6 @@ impl Writer<'_> {
         Ok(Decoded { path, width, height })
     }
 
-    fn last_picture(&self) -> &[u8] {
-        self.pictures.last().map_or(&[], |picture| &picture.bytes)
-    }
-
     fn show(&mut self, Decoded { path, width, height }: Decoded, is_alone: bool) {
         let (path, room) = (Quoted(&path), self.script.room);
         let arguments = format!("(read({path},encoding:none),{width:.2},{height:.2}");
@@ -172,11 +155,6 @@ impl Writer<'_> {
             self.script.edge(format_args!("picture{arguments});"));
         }
     }
-}
-
-fn only_child(element: &Element) -> Option<&Element> {
-    let mut children = element.children.iter().filter(|child| !child.is_blank());
-    children.next().filter(|_| children.next().is_none()).and_then(Node::as_element)
 }
 
 /// A picture at the size that the author asks for, in its own proportions.
@@ -197,6 +175,13 @@ fn resized(decoded: Decoded, image: &Element) -> Decoded {
         asked("width").map(|asked| asked / width).or(asked("height").map(|asked| asked / height));
     let scale = scale.unwrap_or(1.0);
     Decoded { width: width * scale, height: height * scale, ..decoded }
+}
+
+/// The bytes of a `data:` URL, from after its scheme.
+fn data_bytes(data: &str) -> Vec<u8> {
+    let (kind, data) = data.split_once(',').unwrap_or_default();
+    let data = url::decode(data);
+    if kind.ends_with(";base64") { base64(&data) } else { data.as_bytes().into() }
 }
 
 /// Decodes base 64, and skips whatever is not a digit of it.

@@ -79,17 +79,16 @@ impl Writer<'_> {
             _ if self.depth >= DEEPEST => self.formless(element),
             _ if markdown::is_block(&element.tag) => self.block_element(element),
             "a" => self.anchor(element),
-            "sup" if element.attributes.has_class("footnote-ref") => self.note_mark(element),
             "em" | "i" | "cite" | "dfn" | "var" => self.inline("emph(", content),
             "strong" | "b" => self.inline("strong(", content),
-            "code" | "tt" | "samp" if !self.is_verbatim => self.inline("code(", content),
+            "code" | "tt" | "samp" if !self.is_verbatim => self.code(element),
             "kbd" => self.inline("key(", content),
             "del" | "s" | "strike" => self.inline("strike(", content),
             "ins" | "u" => self.inline("underline(", content),
             "mark" => self.inline("highlight(", content),
             "small" => self.inline("small(", content),
             "sub" => self.inline("sub(", content),
-            "sup" => self.inline("super(", content),
+            "sup" => self.superscript(element),
             "q" => self.inline("quote(", content),
             _ if element.attributes.has_class("label") => self.inline("badge(", content),
             _ => self.content(element),
@@ -115,6 +114,7 @@ impl Writer<'_> {
             _ if element.tag == "center" || alignment(element) == Some("center") => {
                 self.block("align(center,", 0.0, content);
             }
+            "p" if is_lead_in(element) => self.block("lead-in(", 0.0, content),
             _ => self.formless(element),
         }
     }
@@ -180,16 +180,15 @@ impl Writer<'_> {
         let is_tight = !inside.any(|child| child.tag == "p");
         if list.tag == "ol" {
             let start = list.attributes.get("start").and_then(|start| start.parse::<u32>().ok());
-            let kind =
-                list.attributes.get("type").filter(|&kind| matches!(kind, "a" | "A" | "i" | "I"));
-            let (start, kind) = (start.unwrap_or(1), kind.unwrap_or("1"));
-            self.script.code(format_args!("enum(start:{start},numbering:\"{kind}.\","));
-        } else if elements().all(|item| item.attributes.has_class("task")) {
-            self.script.code("list(marker:none,body-indent:0pt,");
+            let is_known = |kind: &&str| matches!(*kind, "a" | "A" | "i" | "I");
+            let kind = list.attributes.get("type").filter(is_known).unwrap_or("1");
+            self.script
+                .code(format_args!("numbered({is_tight},{},\"{kind}.\",", start.unwrap_or(1)));
         } else {
-            self.script.code("list(");
+            let is_of_tasks = elements().all(|item| item.attributes.has_class("task"));
+            let kind = if is_of_tasks { "tasks" } else { "bullets" };
+            self.script.code(format_args!("{kind}({is_tight},"));
         }
-        self.script.code(format_args!("tight:{is_tight},"));
 
         let room = self.script.room;
         self.script.room = (room - INDENT).max(NARROWEST.min(room));
@@ -205,24 +204,27 @@ impl Writer<'_> {
             self.script.code("},\n");
         }
         self.script.room = room;
-        // Typst would take a list straight after this one for more of it.
-        self.script.edge(");parbreak();\n");
+        self.script.edge(");\n");
     }
 
     fn anchor(&mut self, anchor: &Element) {
         match anchor.attributes.get("href") {
-            Some(href)
-                if anchor.attributes.get("role") == Some("doc-noteref") && self.note(href) => {}
             Some(href) => self.link(href, anchor.offset, |writer| writer.content(anchor)),
             None => self.content(anchor),
         }
     }
 
-    fn note_mark(&mut self, mark: &Element) {
-        let link = mark.children.iter().find_map(Node::as_element);
-        if !link.and_then(|link| link.attributes.get("href")).is_some_and(|href| self.note(href)) {
-            self.inline("super(", |writer| writer.content(mark));
+    fn superscript(&mut self, element: &Element) {
+        if !only_child(element).is_some_and(|link| self.note(link)) {
+            self.inline("super(", |writer| writer.content(element));
         }
+    }
+
+    /// A short word of code stays whole: `--help` must not break after its dashes.
+    fn code(&mut self, code: &Element) {
+        let is_whole =
+            matches!(&code.children[..], [Node::Text(word)] if self.script.keeps_whole(word));
+        self.inline(if is_whole { "code-word(" } else { "code(" }, |writer| writer.content(code));
     }
 
     fn input(&mut self, input: &Element) {
@@ -258,6 +260,19 @@ impl Writer<'_> {
             writer.inline("stand-in(", |writer| writer.script.text(label));
         });
     }
+}
+
+/// Whether a paragraph is a few lines that announce what follows, and so belong on its sheet.
+fn is_lead_in(paragraph: &Element) -> bool {
+    const LONGEST: usize = 250;
+    matches!(paragraph.children.last(), Some(Node::Text(end)) if end.trim_end().ends_with(':'))
+        && paragraph.text().len() <= LONGEST
+}
+
+/// The element that is all of another's content.
+pub fn only_child(element: &Element) -> Option<&Element> {
+    let mut children = element.children.iter().filter(|child| !child.is_blank());
+    children.next().filter(|_| children.next().is_none()).and_then(Node::as_element)
 }
 
 /// Whether a browser would not show the element, or it only makes sense in one.

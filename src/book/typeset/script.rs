@@ -127,6 +127,13 @@ impl Script {
         }
     }
 
+    /// Whether `text` is one word that Typst might break, although it is short enough to keep.
+    pub fn keeps_whole(&self, text: &str) -> bool {
+        text.contains(['-', '/', '!', '?', '|'])
+            && !text.contains(is_break)
+            && self.run + width(text) <= self.room.min(LONG_WORD)
+    }
+
     /// Appends text with its spaces and line endings.
     pub fn verbatim(&mut self, text: &str) {
         self.atom("");
@@ -154,11 +161,13 @@ impl Script {
     fn seams(&mut self, word: &str, must: bool) -> Vec<usize> {
         let mut seams = Vec::new();
         let mut previous = ' ';
+        // The widths are guesses, and a line that is filled with one word has no slack.
+        let room = if must { self.room * 0.9 } else { self.room };
         for (at, c) in word.trim_end_matches(is_break).char_indices() {
             let is_after_mark = ":/.,(<=&?".contains(previous) && c.is_alphabetic();
             let is_in_name =
                 previous == '_' && c != '_' || previous.is_lowercase() && c.is_uppercase();
-            let is_full = self.run + char_width(c) > self.room && char_width(c) > 0.0;
+            let is_full = self.run + char_width(c) > room && char_width(c) > 0.0;
             if self.run > 1.0 && (is_after_mark || must && is_in_name) || self.run > 0.0 && is_full
             {
                 seams.push(at);
@@ -221,6 +230,6 @@ mod tests {
             r#""kiln_controller::";seam;"schedule::";seam;"set_heat";"#
         );
         assert_eq!(written(3.0, "set_heat"), r#""set_";seam;"heat";"#);
-        assert_eq!(written(2.0, "......"), r#""....";seam;"..";"#);
+        assert_eq!(written(2.3, "......"), r#""....";seam;"..";"#);
     }
 }

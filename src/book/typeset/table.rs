@@ -15,6 +15,9 @@ const PADDING: f32 = 1.0;
 /// How much more fits in a line of a table than in one of running text.
 const DENSITY: f32 = 1.2;
 
+/// How much wider bold type is.
+const BOLD: f32 = 1.12;
+
 /// The smallest type, as a share of a table's usual size.
 const SMALLEST: f32 = 0.7;
 
@@ -48,8 +51,12 @@ impl Writer<'_> {
         for node in strays {
             self.nodes(std::slice::from_ref(node));
         }
-        let cells = place(&rows);
-        let Some(count) = cells.iter().map(|cell| cell.x + cell.columns).max() else { return };
+        let mut cells = place(&rows);
+        let Some(count) = cells.iter().map(|cell| cell.x + 1).max() else { return };
+        // A column in which no cell starts is only the end of a span that was meant as "all".
+        for cell in &mut cells {
+            cell.columns = cell.columns.min(count - cell.x);
+        }
 
         let mut needs = vec![Need { least: 1.0 + PADDING, most: 1.0 + PADDING }; count];
         for cell in &cells {
@@ -185,7 +192,9 @@ fn share_out(needs: &[Need], room: f32) -> (f32, Vec<f32>) {
 fn need(cell: &Element) -> Need {
     let mut gauge = Gauge::default();
     gauge.element(cell);
-    gauge.need
+    let Need { least, most } = gauge.need;
+    let weight = if cell.tag == "th" { BOLD } else { 1.0 };
+    Need { least: least * weight, most: most * weight }
 }
 
 /// Measures content as it goes by.
@@ -206,7 +215,7 @@ impl Gauge {
         if element.tag == "img" {
             self.add(IMAGE.least);
             self.line += IMAGE.most - IMAGE.least;
-            self.add(0.0);
+            self.need.most = self.need.most.max(self.line);
         }
         for child in &element.children {
             match child {
