@@ -59,6 +59,9 @@ mod diagram;
 mod digest;
 mod document;
 mod escape;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod exercise;
 mod glob;
 mod highlight;
 mod hooks;

@@ -10,12 +10,12 @@ mod write;
 
 use std::sync::Arc;
 
-pub use self::model::{Body, Document, Example, Heading, Hole, Link};
+pub use self::model::{Document, Example, Heading, Hole, Link};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::input::Input;
 
-use crate::markdown::{self, Dialect, Element, Parse};
+use crate::markdown::{self, Dialect, Parse};
 use crate::output::Cache;
 use crate::source::{Page, PageId, Sources};
 use crate::text::Text;
@@ -51,11 +51,13 @@ impl Parsed {
 }
 
 /// The tree that a page's document was made from. Trees are large, so none is kept.
-pub fn tree(page: &Page, text: &Text, dialect: &Dialect) -> Element {
+#[cfg(feature = "pdf")]
+pub fn tree(page: &Page, text: &Text, dialect: &Dialect) -> markdown::Element {
     parse(page, text, dialect).root
 }
 
 /// Parses Markdown that belongs to no page.
+#[cfg(any(test, fuzzing))]
 pub fn from_markdown(text: &str, dialect: &Dialect) -> Document {
     write::document(markdown::parse(text, dialect))
 }

@@ -43,6 +43,10 @@ impl WriteHtml for Writer {
                 self.hole(Hole::Id);
                 escape::push_html(self.out(), &url::composed(value));
             }
+            // The symbol may be in a template, where the link check cannot see it.
+            ("href" | "xlink:href", "use") if value.starts_with('#') => {
+                self.id_references(&escape::html(value), "#")
+            }
             ("href", "a" | "area") => self.link(value, false, offset),
             ("href" | "xlink:href" | "src" | "poster", _) | ("data", "object") => {
                 self.link(value, true, offset)

@@ -279,7 +279,7 @@ impl<'e> Reader<'_, '_> {
                 self.builder.block_attributes(list, *after_blank)
             }
             Kind::SpanAttributes(list) if self.builder.span_attributes(list) => {}
-            Kind::SpanAttributes(_) | Kind::Destination => {
+            Kind::SpanAttributes(_) | Kind::Literal => {
                 self.builder.stack.text(&self.text[island.range.clone()])
             }
             Kind::Options(options) => self.builder.options(&options.attributes),

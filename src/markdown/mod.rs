@@ -28,8 +28,7 @@ mod write;
 
 use self::builder::Builder;
 pub use self::dialect::{Dialect, Ids, Maths as MathsDelimiters};
-pub use self::ids::heading_id;
-pub use self::tags::{is_block, is_void};
+pub use self::tags::is_block;
 pub use self::toc::is_unlisted;
 pub use self::tree::{Attributes, Code, Element, Maths, Node};
 pub use self::write::WriteHtml;
@@ -62,13 +61,6 @@ pub fn to_html(text: &str, dialect: &Dialect) -> String {
     let mut html = String::new();
     html.nodes(&parse(text, dialect).root.children);
     html
-}
-
-/// What a reader sees of a line of Markdown.
-pub fn plain_text(line: &str, dialect: &Dialect) -> String {
-    let mut builder = Builder::new(dialect);
-    builder.inline(line, 0);
-    builder.finish().root.label()
 }
 
 /// The text of the heading that a page opens with, without parsing the rest of the page.

@@ -35,7 +35,7 @@ enum Row {
 
 /// Adds a block as a table if it is one, and says whether it was. `masked` is `text` without its islands.
 pub fn loose(builder: &mut Builder, text: &str, masked: &str, offset: usize) -> bool {
-    let Some(rows) = rows(masked) else { return false };
+    let Some(rows) = rows(text, masked) else { return false };
     let first_rule = rows.iter().enumerate().skip(1).find_map(|(index, row)| match row {
         Row::Rule { columns, opens_footer: false } => Some((index, columns.as_slice())),
         _ => None,
@@ -76,14 +76,17 @@ pub fn loose(builder: &mut Builder, text: &str, masked: &str, offset: usize) -> 
 }
 
 /// The rows of a block, if every line of it is one. A lone line must also start with a pipe.
-fn rows(block: &str) -> Option<Vec<Row>> {
+fn rows(text: &str, block: &str) -> Option<Vec<Row>> {
     let mut rows = Vec::new();
     let mut end = 0;
-    for line in block.trim_end().split('\n') {
+    for line in block.trim_ascii_end().split('\n') {
         let content = unquoted(line);
         let start = end + line.len() - content.len();
         end += line.len() + 1;
-        rows.push(rule(content).or_else(|| cells(content.trim_end(), start).map(Row::Cells))?);
+        rows.push(
+            rule(&text[start..end - 1])
+                .or_else(|| cells(content.trim_end(), start).map(Row::Cells))?,
+        );
     }
     let has_cells = rows.iter().any(|row| matches!(row, Row::Cells(_)));
     (has_cells && (rows.len() > 1 || block.starts_with('|'))).then_some(rows)

@@ -79,8 +79,3 @@ fn the_first_heading_is_found_without_the_rest() {
     assert_eq!(heading("Glaze\n=====\ntext").as_deref(), Some("Glaze"));
     assert_eq!(heading("text\n\n# Late"), None);
 }
-
-#[test]
-fn a_line_is_never_a_block() {
-    assert_eq!(plain_text("1. *Wet* &amp; dry", &Dialect::default()), "1. Wet & dry");
-}

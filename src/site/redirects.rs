@@ -49,7 +49,10 @@ pub fn settle(
             ));
             target = Target::file("index.html");
         }
-        routes.settle(file, target.clone());
+        // A short address such as `/chat` stays in links, so that there is one place to change it.
+        if !matches!(target, Target::Elsewhere(_)) {
+            routes.settle(file, target.clone());
+        }
         stubs.insert(file, Stub { route: redirect.from.clone(), target, fragments: Vec::new() });
     }
 
@@ -95,12 +98,19 @@ fn claim<'a>(
             }
             Err(Owner::Page(page)) => format!("the page `{}`", sources.pages[page].path),
             Err(Owner::Asset(_)) => "a static file".into(),
-            Err(Owner::Redirect(_)) => match claimed.get(file).map(|first| &first.to) {
-                Some(&Destination::Page(page)) => {
-                    format!("a redirect to `{}`", sources.pages[page].path)
-                }
-                _ => "another redirect".into(),
-            },
+            // Other tools let one of the two win in silence, so sites have these.
+            Err(Owner::Redirect(_)) => {
+                let first = match claimed.get(file).map(|first| &first.to) {
+                    Some(&Destination::Page(page)) => &sources.pages[page].path,
+                    Some(Destination::Url(url)) => url,
+                    None => continue,
+                };
+                let warning = Diagnostic::warning(format!(
+                    "this redirect from `{file}` collides with one to `{first}`, which wins"
+                ));
+                faults.push(warning.at(redirect.origin.clone()).hint("remove one of the two"));
+                continue;
+            }
         };
         faults.push(fault(
             redirect,

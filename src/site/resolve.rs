@@ -205,11 +205,14 @@ impl<'a> Resolver<'a> {
                 closest(&wanted, self.routes.paths()).or_else(|| namesakes.min())
             },
         );
-        let hint = meant.map_or(ALLOW_HINT.into(), |meant| {
-            let mut url = String::new();
-            url::push_relative(&mut url, source, meant);
-            format!("did you mean `{url}`?")
-        });
+        let hint = meant.map_or(
+            if link.embedded { "add the file, or correct the path" } else { ALLOW_HINT }.into(),
+            |meant| {
+                let mut url = String::new();
+                url::push_relative(&mut url, source, meant);
+                format!("did you mean `{url}`?")
+            },
+        );
         Diagnostic::warning(message).hint(hint)
     }
 

@@ -17,6 +17,12 @@ mod name;
 mod plain;
 mod setup;
 
+#[cfg(any(test, fuzzing))]
+pub(crate) use self::{
+    directive::exercise as exercise_directives, liquid::exercise as exercise_liquid,
+    mdbook::summary::parse as exercise_summary,
+};
+
 pub use self::format::{Format, Listing, Material};
 pub use self::manuscript::Manuscript;
 pub use self::model::{

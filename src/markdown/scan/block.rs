@@ -46,9 +46,18 @@ fn without_list_marker(content: &str) -> &str {
         .map_or(content, unquoted)
 }
 
+/// How far `line` must be indented to underline the list item above it. CommonMark would end the
+/// list with a rule.
+fn underlined_item(previous: &str, line: &str) -> Option<usize> {
+    let is_dashes = line.len() >= 3 && line.bytes().all(|byte| byte == b'-');
+    let indent = previous.len() - is_dashes.then(|| without_list_marker(previous))?.len();
+    (1..line.len()).contains(&indent).then_some(indent)
+}
+
 impl Scanner<'_, '_> {
     pub(super) fn lines(&mut self) {
         let (mut start, mut after_blank, mut fence) = (0, true, None::<Fence>);
+        let mut previous = "";
         while start < self.text.len() {
             let mut end = self.line_end(start);
             let line = &self.text[start..end];
@@ -58,6 +67,10 @@ impl Scanner<'_, '_> {
                 fence = (!open.is_ended_by(line)).then_some(fence).flatten();
             } else if let Some(opened) = Fence::opened_by(line) {
                 fence = Some(opened);
+            } else if let Some(indent) =
+                underlined_item(previous, line).filter(|_| self.dialect.lenient)
+            {
+                self.masked()[start..start + indent].fill(b' ');
             } else if let Some(block_end) = self.block(at, content.trim_end(), after_blank) {
                 end = self.line_end(block_end);
             } else if !content.is_empty() {
@@ -66,16 +79,26 @@ impl Scanner<'_, '_> {
             // Lists that stand together after a blank line are all for the next block.
             let is_list = matches!(self.found.islands.get(islands), Some(island) if matches!(island.kind, Kind::BlockAttributes { .. }));
             after_blank = content.is_empty() || after_blank && is_list;
-            start = end + 1;
+            (previous, start) = (line, end + 1);
         }
     }
 
     /// Hides the block that starts with the line `content`, if it is an island, and returns its end.
     fn block(&mut self, at: usize, content: &str, after_blank: bool) -> Option<usize> {
-        if self.dialect.lenient && content.starts_with('<') && at >= self.html_end {
-            self.html(at);
+        if self.dialect.lenient && at >= self.html_end {
+            let item = without_list_marker(content);
+            if item.starts_with('<') {
+                self.html(at + content.len() - item.len());
+            } else if content.starts_with(':') && !content[1..].starts_with([' ', '\t']) {
+                // `:--|:--` and `:smile:` open no definition.
+                self.hide_span(at..at + 1, Kind::Literal);
+                return None;
+            }
+            if let Some(tag) = self.found.islands.last().filter(|island| island.range.start >= at) {
+                return Some(tag.range.end);
+            }
         }
-        // A short link definition has nothing to find, and its URL may hold anything.
+        // A link definition has nothing to find, and its URL may hold anything.
         if content.starts_with('[') && !content.starts_with("[^") && is_link_definition(content) {
             return Some(at + content.len());
         }
@@ -155,6 +178,16 @@ impl Scanner<'_, '_> {
         ))
     }
 
+    /// Lets a tag such as `<span>` open a paragraph of Markdown, although it has a line to itself.
+    fn lone_span_tag(&mut self, at: usize, name: &str, text: &str) {
+        let Some((line, rest)) = text.split_once('\n') else { return };
+        let tag = line.trim_end();
+        let is_lone = tag.find('>') == Some(tag.len() - 1) && !rest.trim_start().starts_with('<');
+        if is_lone && tags::holds(name, None, true) == Holds::Spans {
+            self.hide_span(at..at + tag.len(), Kind::Raw(at..at + tag.len()));
+        }
+    }
+
     /// Ends the HTML at `at` with the line after which Markdown resumes. CommonMark would read on
     /// to the next blank line.
     fn html(&mut self, at: usize) {
@@ -163,7 +196,7 @@ impl Scanner<'_, '_> {
             text.trim_start_matches(['<', '/']).split(|c: char| !c.is_ascii_alphanumeric()).next();
         let name = name.unwrap_or_default().to_ascii_lowercase();
         if !(tags::is_block(&name) && name != "pre" || name == "iframe") {
-            return;
+            return self.lone_span_tag(at, &name, text);
         }
         self.html_end = at + text.len();
         let mut open: Vec<(String, Holds)> = Vec::new();

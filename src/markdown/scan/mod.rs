@@ -46,8 +46,8 @@ pub enum Kind {
         tex: String,
         display: bool,
     },
-    /// The destination of a link, with spaces in it.
-    Destination,
+    /// Text that stays as it is, such as the destination of a link with spaces in it.
+    Literal,
 }
 
 /// A text with its islands hidden.

@@ -65,7 +65,7 @@ impl Scanner<'_, '_> {
         if self.dialect.lenient && url.contains(' ') && !url.starts_with('<') && !url.contains('`')
         {
             let start = at + "](".len() + inner.len() - inner.trim_start().len();
-            self.hide_span(start..start + url.len(), Kind::Destination);
+            self.hide_span(start..start + url.len(), Kind::Literal);
         }
         Some(at + "]()".len() + inner.len())
     }

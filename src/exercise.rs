@@ -1,0 +1,125 @@
+//! Runs each parser on arbitrary text, and asserts what must hold whatever the text is.
+//!
+//! The seeded tests below and the fuzzer in `fuzz/` both go through here.
+
+use std::path::Path;
+
+use crate::markdown::{Dialect, Ids, MathsDelimiters};
+use crate::url::{self, Route};
+use crate::{document, glob, highlight, source};
+
+/// A parser, and the pieces of syntax that random input for it is made of.
+pub struct Parser {
+    /// What to call it when fuzzing.
+    pub name: &'static str,
+    /// Panics if the parser does, or if its result is wrong.
+    pub run: fn(&str),
+    /// Separated by `·`.
+    pub pieces: &'static str,
+}
+
+/// Every parser that is trifold's own.
+pub const PARSERS: [Parser; 6] = [
+    Parser {
+        name: "markdown",
+        run: markdown,
+        pieces: "{:·{: .a #b c=\"d\"}·}·{:toc}·{::comment}·{:/}·{::nomarkdown}·{:a: .b}·{#é}·*[a]: b·\n·\n\n· ·    ·\t·> ·- ·1. ·: ·# ·==·\
+                 `·```·```admonish·$·$$·\\\\(·\\\\)·\\·|·|-|·*·[·]·](·)·![·[^a]·[^a]: ·<·>·<div·</div>·<p>·<a id=b>· markdown=1>·<script>·<h1>·&amp;·a·é",
+    },
+    Parser {
+        name: "directives",
+        run: source::exercise_directives,
+        pieces: "{{·}}·{{#include a·{{#rustdoc_include a·{{#playground a·{{#title ·{{#package features}}·\\·:·:1·:b·\"·ANCHOR: b·ANCHOR_END: b·\n· ·> ·é",
+    },
+    Parser {
+        name: "summary",
+        run: summary,
+        pieces: "\n·\n\n·- ·  ·1. ·# ·---·[a]·[·](·(a.md)·()·#·%20·%·../·<·>·`·!·é",
+    },
+    Parser {
+        name: "liquid",
+        run: source::exercise_liquid,
+        pieces: "{{·}}·{%·%}·-· ·if·else·endif·for a in ·endfor·(1..3)·assign a = ·capture a·endcapture·raw·include a·a·.·[·]·|·:·,·'·==·slice·split·1·é",
+    },
+    Parser {
+        name: "urls",
+        run: urls,
+        pieces: "/·/·..·.·a·b.html·index.html·%·%2F·%C3·#·?·:·\\· ·\n·*·**·é·e\u{301}",
+    },
+    Parser {
+        name: "highlight",
+        run: highlight::exercise,
+        pieces: "\"·'·r#\"·/*·*/·//·#·\\·$·{·}·<·>·:·\n· ·fn·a·0x·é",
+    },
+];
+
+/// In every dialect, a body can be filled, and its links and headings lie within their texts.
+fn markdown(text: &str) {
+    let lenient = Dialect {
+        lenient: true,
+        guillemets: true,
+        markdown_in_html: text.len().is_multiple_of(2),
+        ..Dialect::default()
+    };
+    let maths = MathsDelimiters { brackets: true, double_dollar: true, dollar: false };
+    let book = Dialect {
+        attribute_lists: false,
+        callout_fences: true,
+        term_ids: true,
+        ids: Ids::Trimmed,
+        maths,
+        ..Dialect::default()
+    };
+    for dialect in [Dialect::default(), lenient, book] {
+        let document = document::from_markdown(text, &dialect);
+        let mut html = String::new();
+        document.body.fill(0..document.body.len(), &mut html, |_, _| {});
+        assert_eq!(html.len(), document.body.len());
+        assert!(document.headings.is_sorted_by(|a, b| a.range.end <= b.range.start));
+        assert!(
+            document.headings.iter().all(|heading| document
+                .text
+                .get(heading.range.clone())
+                .is_some()
+                && document.has_id(&heading.id))
+        );
+    }
+}
+
+fn summary(text: &str) {
+    source::exercise_summary(text, Path::new("SUMMARY.md"), &mut Vec::new());
+}
+
+/// Two lines are two permalinks. Neither leaves the site, and a link from one leads to the other.
+fn urls(text: &str) {
+    let (first, second) = text.split_once('\n').unwrap_or((text, ""));
+    glob::matches(first, second);
+    let (Some(from), Some(to)) = (Route::from_permalink(first), Route::from_permalink(second))
+    else {
+        return;
+    };
+    assert!(to.file.split('/').all(|name| !matches!(name, "" | "." | "..")), "{to:?}");
+    for path in [&to.path, &to.file] {
+        let mut link = String::new();
+        url::push_relative(&mut link, &from.file, path);
+        assert!(!url::is_external(&link) && url::split(&link).path == link, "{link}");
+        assert_eq!(
+            url::join(url::folder(&from.file), &url::decode(&link)).as_ref(),
+            Some(path),
+            "{link}"
+        );
+    }
+}
+
+#[test]
+fn random_input_breaks_no_parser() {
+    for Parser { name, run, pieces } in PARSERS {
+        let pieces: Vec<_> = pieces.split('·').collect();
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let text: String =
+                (0..rng.usize(..24)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+            assert!(std::panic::catch_unwind(|| run(&text)).is_ok(), "{name} fails on {text:?}");
+        }
+    }
+}
