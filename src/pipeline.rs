@@ -94,7 +94,9 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let renderer = graph.task("templates", (site, theme, bundle, data), |_, (site, theme, bundle, data)| {
         Renderer::new(site, theme, bundle, data)
     });
-    let scanned = graph.chunks("index", site, |site| site.pages().len(), |_, site, pages| Ok(search::scan(site, pages)));
+    let scanned = graph.map("index", (site, output), |(site, _)| search::parts(site), |_, (site, output), part| {
+        Ok(search::index(site, part, &output.cache))
+    });
     let search = graph.task("search", (site, scanned, output), |_, (site, scanned, output)| {
         search::write(&site, &scanned, &output)
     });
