@@ -57,7 +57,6 @@ pub fn tree(page: &Page, text: &Text, dialect: &Dialect) -> markdown::Element {
 }
 
 /// Parses Markdown that belongs to no page.
-#[cfg(any(test, fuzzing))]
 pub fn from_markdown(text: &str, dialect: &Dialect) -> Document {
     write::document(markdown::parse(text, dialect))
 }
