@@ -41,8 +41,8 @@ pub fn list(
             replaced.push(found);
         } else if url::is_markdown(&found.path) || opens_with_dashes(&found, input) {
             listing.texts.push(found);
-        } else if let Some(path) = permalink::of_static_file(config, &found.path) {
-            listing.assets.push(Asset { path, file: found.file, content: Content::Copy });
+        } else {
+            listing.assets.extend(permalink::static_file(config, &found.path, &found.file));
         }
     }
     faults.extend(unsupported::theme_assets(&replaced));

@@ -29,8 +29,15 @@ pub struct Expander {
     base: String,
     /// By item.
     shown: Vec<Shown>,
-    first_uses: OnceLock<HashMap<Foreign, Location>>,
+    first_uses: OnceLock<FirstUses>,
     overruns: AtomicUsize,
+}
+
+/// Where a site first uses each thing. All uses of one that is left out make the same warning.
+#[derive(Default)]
+struct FirstUses {
+    foreign: HashMap<Foreign, Location>,
+    includes: HashMap<String, Location>,
 }
 
 /// The forms in which other pages show an item, each with the faults met in making it.
@@ -69,15 +76,30 @@ impl Expander {
 
     /// One of the includes that every page gets. It is run once, so it sees no `page`.
     pub fn shared(&self, name: &str, input: &Input, faults: &mut Vec<Diagnostic>) -> String {
-        match self.includes.named(name, input) {
-            Ok(Some(template)) => {
-                liquid::render(&template, &self.context(None, input), faults).as_str().trim().into()
+        let found = self.includes.named(name, input).map_err(|fault| faults.push(fault));
+        let Ok(Some(template)) = found else { return String::new() };
+        liquid::render(&template, &self.context(None, input), faults).as_str().trim().into()
+    }
+
+    /// Parses the whole site, which only one with something to warn of pays for.
+    fn first_uses(&self, input: &Input) -> &FirstUses {
+        self.first_uses.get_or_init(|| {
+            let items = self.variables.items.iter().filter(|item| has_liquid(item));
+            let bodies = items.map(|item| Arc::new(Template::parse(&item.manuscript.body)));
+            let includes = self.includes.files.iter();
+            let includes =
+                includes.filter_map(|found| self.includes.named(&found.path, input).ok()?);
+            let mut uses = FirstUses::default();
+            for template in bodies.chain(includes) {
+                for (foreign, place) in template.foreign() {
+                    uses.foreign.entry(foreign.clone()).or_insert(place);
+                }
+                for (name, place) in template.includes() {
+                    uses.includes.entry(name.into()).or_insert(place);
+                }
             }
-            other => {
-                faults.extend(other.err());
-                String::new()
-            }
-        }
+            uses
+        })
     }
 
     fn context<'a>(&'a self, item: Option<usize>, input: &'a Input) -> Context<'a> {
@@ -213,21 +235,28 @@ impl Host for Context<'_> {
     }
 
     fn include(&self, name: &str, relative: bool) -> Result<Option<Arc<Template>>> {
-        match self.item.filter(|_| relative) {
-            Some(id) => self.site.includes.beside(&self.item(id).manuscript.file, name, self.input),
-            None => self.site.includes.named(name, self.input),
+        let includes = &self.site.includes;
+        if let Some(id) = self.item.filter(|_| relative) {
+            return includes.beside(&self.item(id).manuscript.file, name, self.input);
         }
+        includes.named(name, self.input).map_err(|fault| {
+            let first = || self.site.first_uses(self.input).includes.get(name);
+            match (!fault.is_error()).then(first).flatten() {
+                Some(place) => fault.at(place.clone()),
+                None => fault,
+            }
+        })
     }
 
     fn link(&self, path: &str) -> Result<String> {
         let variables = &self.site.variables;
         let path = url::composed(path.trim_start_matches("./").trim_start_matches('/'));
         variables.link(&path).ok_or_else(|| {
-            Diagnostic::error(format!(
-                "the `link` tag names `{path}`, which is not part of the site"
-            ))
-            .hint("give the file's path from the top of the site, with its extension")
-            .suggest(&path, variables.known_paths())
+            let message = format!("the `link` tag names `{path}`, which is not part of the site");
+            Diagnostic::error(message).hint(match variables.namesake(&path) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => "give the file's path from the top of the site, with its extension".into(),
+            })
         })
     }
 
@@ -252,16 +281,7 @@ impl Host for Context<'_> {
     }
 
     fn first_use(&self, foreign: &Foreign) -> Option<Location> {
-        let scan = || {
-            let mut uses = HashMap::default();
-            for item in self.site.variables.items.iter().filter(|item| has_liquid(item)) {
-                for (foreign, place) in Template::parse(&item.manuscript.body).foreign() {
-                    uses.entry(foreign.clone()).or_insert(place);
-                }
-            }
-            uses
-        };
-        self.site.first_uses.get_or_init(scan).get(foreign).cloned()
+        self.site.first_uses(self.input).foreign.get(foreign).cloned()
     }
 
     fn overruns(&self) -> &AtomicUsize {

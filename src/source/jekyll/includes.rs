@@ -14,6 +14,15 @@ use crate::source::liquid::Template;
 use crate::text::Text;
 use crate::value::Value;
 
+/// What is left to do of the old theme's includes that only pass their parameter on, or are empty.
+const STAND_INS: [(&str, &str); 5] = [
+    ("fix_linenos.html", "{{ include.code }}"),
+    ("vendor/anchor_headings.html", "{{ include.html }}"),
+    (unsupported::HEAD, ""),
+    (unsupported::FOOTERS[0], ""),
+    (unsupported::FOOTERS[1], ""),
+];
+
 /// A site's `_includes` and `_layouts`.
 pub struct Includes {
     /// The files in `_includes`.
@@ -42,9 +51,9 @@ impl Includes {
     /// The template that `{% include name %}` runs.
     pub fn named(&self, name: &str, input: &Input) -> Result<Option<Arc<Template>>> {
         let name = name.trim_start_matches('/');
-        match self.parse(self.folder.join(name), input)? {
-            // The old theme's are empty.
-            None if name == unsupported::HEAD || unsupported::FOOTERS.contains(&name) => Ok(None),
+        let file = self.folder.join(name);
+        let stand_in = STAND_INS.iter().find(|(known, _)| *known == name).map(|&(_, text)| text);
+        match self.parse(file, stand_in, input)? {
             None if self.has_other_theme
                 || unsupported::is_theme_include(name)
                 || name.starts_with("icons/") =>
@@ -61,7 +70,7 @@ impl Includes {
     /// The template that `{% include_relative name %}` runs in the page `file`.
     pub fn beside(&self, file: &Path, name: &str, input: &Input) -> Result<Option<Arc<Template>>> {
         let file = file.parent().unwrap_or(file).join(name.trim_start_matches('/'));
-        self.parse(file, input)?.map(Some).ok_or_else(|| missing(name, "the page's folder"))
+        self.parse(file, None, input)?.map(Some).ok_or_else(|| missing(name, "the page's folder"))
     }
 
     /// The layout called `name` and its front matter, unless it makes a whole page.
@@ -72,15 +81,25 @@ impl Includes {
         Ok(layout.map(|layout| (Template::parse(&layout.body), layout.front_matter)))
     }
 
-    fn parse(&self, file: PathBuf, input: &Input) -> Result<Option<Arc<Template>>> {
+    /// The template in `file`, or in `stand_in` if there is no such file.
+    fn parse(
+        &self,
+        file: PathBuf,
+        stand_in: Option<&str>,
+        input: &Input,
+    ) -> Result<Option<Arc<Template>>> {
         if let Some(known) = self.parsed.read().unwrap_or_else(PoisonError::into_inner).get(&file) {
             return known.clone();
         }
         let parse = |text| Arc::new(Template::parse(&Text::new(text, file.as_path().into(), 1)));
         // Unless the fault is on a line of the file, the tag that asks for it is the place to look.
-        let parsed = input.optional_text(&file).map(|text| text.map(parse)).map_err(|fault| {
-            Diagnostic { location: fault.location.filter(|place| place.line.is_some()), ..fault }
-        });
+        let parsed = input
+            .optional_text(&file)
+            .map(|text| text.or(stand_in.map(String::from)).map(parse))
+            .map_err(|fault| Diagnostic {
+                location: fault.location.filter(|place| place.line.is_some()),
+                ..fault
+            });
         let mut known = self.parsed.write().unwrap_or_else(PoisonError::into_inner);
         known.entry(file).or_insert(parsed).clone()
     }

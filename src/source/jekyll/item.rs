@@ -1,16 +1,19 @@
 //! Decides what each manuscript is to the site, with its full front matter and its URL.
 
+use std::cmp::Ordering;
+
 use foldhash::HashSet;
 
 use super::collection::{Collections, Place};
 use super::config::Config;
+use super::document::{self, Rank, split_date, stem};
 use super::permalink::{self, Subject};
 use crate::diagnostic::Diagnostic;
 use crate::markdown::{self, Dialect};
-use crate::source::liquid::{self, Moment};
-use crate::source::{Asset, Content, Manuscript, Material};
+use crate::source::liquid::Moment;
+use crate::source::{Asset, Manuscript, Material};
 use crate::url::{self, Route};
-use crate::value::{Map, Value};
+use crate::value::Value;
 
 /// Without front matter these belong to the repository, and are no pages.
 const REPOSITORY_FILES: [&str; 8] = [
@@ -67,18 +70,29 @@ pub fn sort_out(
     faults: &mut Vec<Diagnostic>,
 ) -> (Vec<Item>, Vec<Asset>) {
     let reader = Reader { config, dialect: config.dialect() };
-    let (mut items, mut others) = (Vec::new(), Vec::new());
-    for &manuscript in &material.manuscripts {
-        match reader.is_item(manuscript) {
-            true => items.extend(reader.item(manuscript, faults)),
-            false => others.push(manuscript),
+    let (items, mut others): (Vec<&Manuscript>, Vec<_>) =
+        material.manuscripts.iter().partition(|manuscript| reader.is_item(manuscript));
+    let items = items.into_iter().filter_map(|manuscript| reader.item(manuscript, faults));
+    let (mut items, modest): (Vec<_>, Vec<_>) = items.partition(|item| !gives_way(item));
+
+    let written = items.iter().filter(|item| item.role != Role::Data).map(|item| &item.route.file);
+    let mut taken: HashSet<_> =
+        written.chain(material.assets.iter().map(|asset| &asset.path)).cloned().collect();
+    for item in modest {
+        if item.role == Role::Data || taken.insert(item.route.file.clone()) {
+            items.push(item);
+        } else {
+            let message =
+                format!("this page is left out, because another file is `{}`", item.route.file);
+            faults.push(
+                Diagnostic::warning(message)
+                    .in_file(&item.manuscript.file)
+                    .hint("remove one of the two"),
+            );
         }
     }
 
     // A README stands for its folder if nothing else does.
-    let files = items.iter().map(|item| &item.route.file);
-    let mut taken: HashSet<_> =
-        files.chain(material.assets.iter().map(|asset| &asset.path)).cloned().collect();
     let mut index_for = |path: &str| {
         let is_wanted = is_readme(path)
             && config.enables("readme_index")
@@ -88,56 +102,57 @@ pub fn sort_out(
         taken.insert(route.file.clone()).then_some(route)
     };
     let moves_all = config.get("readme_index").get("with_frontmatter").as_bool() == Some(true);
-    for item in &mut items {
-        if (moves_all || item.manuscript.front_matter.is_nil())
-            && let Some(route) = index_for(&item.manuscript.path)
-        {
+    for item in items.iter_mut().filter(|item| moves_all || item.manuscript.front_matter.is_nil()) {
+        if let Some(route) = index_for(&item.manuscript.path) {
             item.route = route;
         }
     }
-    let mut assets = Vec::new();
-    for manuscript in others {
-        if let Some(route) = index_for(&manuscript.path) {
-            items.extend(reader.item(manuscript, faults).map(|item| Item { route, ..item }));
-        } else if let Some(path) = permalink::of_static_file(config, &manuscript.path) {
-            assets.push(Asset { path, file: manuscript.file.clone(), content: Content::Copy });
-        }
-    }
-    items.sort_by_cached_key(|item| rank(config, item));
-    (items, assets)
+    others.retain(|manuscript| {
+        let Some(route) = index_for(&manuscript.path) else { return true };
+        items.extend(reader.item(manuscript, faults).map(|item| Item { route, ..item }));
+        false
+    });
+    let copies =
+        others.iter().filter_map(|other| permalink::static_file(config, &other.path, &other.file));
+    (in_order(config, items), copies.collect())
+}
+
+/// Whether an item leaves its path to another that wants it: one without front matter, which may
+/// never have been meant as a page, or the empty one that `jekyll new` leaves behind.
+fn gives_way(item: &Item) -> bool {
+    let Manuscript { front_matter, body, generated, .. } = &item.manuscript;
+    let is_empty = || {
+        body.as_str().trim().is_empty() && front_matter.entries().all(|(key, _)| key == "layout")
+    };
+    !generated && (front_matter.is_nil() || is_empty())
 }
 
 fn is_readme(path: &str) -> bool {
     url::is_markdown(path) && stem(path).eq_ignore_ascii_case("readme")
 }
 
-fn stem(path: &str) -> &str {
-    url::split_extension(url::file_name(path)).0
-}
-
 /// Pages come first, by file name. Then come the collections, each in its own order.
-fn rank(config: &Config, item: &Item) -> (Option<usize>, usize, i64, String, i64, String) {
-    let path = &item.manuscript.path;
-    let Some(place) = config.collections.place(path) else {
-        // A plugin adds those without front matter, once the others are sorted.
-        let is_late = item.manuscript.front_matter.is_nil();
-        let name = if is_late { "" } else { url::file_name(path) };
-        return (None, is_late.into(), 0, name.into(), 0, path.clone());
-    };
-    let options = &config.collections.all[place.collection].options;
-    let listed =
-        options.get("order").items().iter().position(|name| name.as_str() == Some(place.inner));
-    let key = item.front_matter.get(options.get("sort_by").as_str().unwrap_or_default());
-    let number = key.as_number().map(|number| (number * 1e6) as i64);
-    let date = Moment::parse(item.front_matter.get("date")).map(Moment::timestamp);
-    (
-        item.collection,
-        listed.unwrap_or(usize::MAX - usize::from(!key.is_nil())),
-        number.unwrap_or(i64::MAX),
-        key.as_str().unwrap_or_default().into(),
-        date.unwrap_or(i64::MAX),
-        path.clone(),
-    )
+fn in_order(config: &Config, items: Vec<Item>) -> Vec<Item> {
+    let (mut pages, mut documents) = (Vec::new(), Vec::new());
+    for item in items {
+        match config.collections.place(&item.manuscript.path) {
+            Some(place) => {
+                let rank =
+                    Rank::new(&config.collections.all[place.collection], place, &item.front_matter);
+                documents.push(((place.collection, rank), item));
+            }
+            None => pages.push(item),
+        }
+    }
+    // A plugin adds the pages without front matter once the others are sorted.
+    pages.sort_by_cached_key(
+        |Item { manuscript: Manuscript { path, front_matter, .. }, .. }| {
+            let is_late = front_matter.is_nil();
+            (is_late, if is_late { "" } else { url::file_name(path) }.to_owned(), path.clone())
+        },
+    );
+    documents.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal));
+    pages.into_iter().chain(documents.into_iter().map(|(_, item)| item)).collect()
 }
 
 struct Reader<'a> {
@@ -156,13 +171,12 @@ impl Reader<'_> {
             _ if !manuscript.front_matter.is_nil() => true,
             Some(_) => false,
             None => {
-                let is_included = || {
-                    config
-                        .get("include")
-                        .texts()
-                        .iter()
-                        .any(|name| name == path || name == url::file_name(path))
+                // `include: [LICENSE]` names `LICENSE.md` too.
+                let names = |pattern: &str| {
+                    path.starts_with(pattern) || url::file_name(path).starts_with(pattern)
                 };
+                let is_included =
+                    || config.get("include").texts().iter().any(|pattern| names(pattern));
                 url::is_markdown(path)
                     && config.enables("optional_front_matter")
                     && !config.is_on("require_front_matter")
@@ -235,44 +249,8 @@ impl Reader<'_> {
             map.insert("title".into(), heading.into());
         }
         if let Some(place) = place {
-            describe_document(&mut map, place);
+            document::describe(&mut map, place);
         }
         map.into()
     }
-}
-
-/// Adds what the name of a document says about it.
-fn describe_document(map: &mut Map, place: Place) {
-    let (date, slug) = split_date(stem(place.inner)).unzip();
-    let slug = slug.unwrap_or(stem(place.inner));
-    if let Some(date) = map.get("date").and_then(Moment::parse).or(date) {
-        map.insert("date".into(), date.format(Moment::PLAIN).into());
-    }
-    let title = slug.split('-').map(liquid::capitalize).collect::<Vec<_>>().join(" ");
-    for (key, text) in [("title", title.as_str()), ("slug", slug)] {
-        if map.get(key).is_none_or(Value::is_nil) {
-            map.insert(key.into(), text.into());
-        }
-    }
-    for (singular, plural, folders) in
-        [("category", "categories", place.above), ("tag", "tags", "")]
-    {
-        let mut names: Vec<String> = folders.split_terminator('/').map(String::from).collect();
-        match map.get(plural) {
-            Some(Value::Str(words)) => names.extend(words.split_whitespace().map(String::from)),
-            list => names.extend(list.into_iter().flat_map(Value::texts)),
-        }
-        names.extend(map.get(singular).into_iter().flat_map(Value::texts));
-        let mut seen = HashSet::default();
-        let names = names.iter().filter(|name| seen.insert(*name));
-        map.insert(plural.into(), names.map(|name| name.as_str().into()).collect());
-    }
-}
-
-/// Splits `2031-03-04-first-firing` into its date and its slug.
-fn split_date(stem: &str) -> Option<(Moment, &str)> {
-    let (hyphen, _) = stem.match_indices('-').nth(2)?;
-    let date =
-        Some(&stem[..hyphen]).filter(|date| date.starts_with(|c: char| c.is_ascii_digit()))?;
-    Some((Moment::parse(&date.into())?, &stem[hyphen + 1..]))
 }

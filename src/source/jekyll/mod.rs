@@ -9,6 +9,7 @@ mod collection;
 mod config;
 mod defaults;
 mod discover;
+mod document;
 mod expand;
 mod hierarchy;
 mod includes;

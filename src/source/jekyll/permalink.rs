@@ -1,8 +1,13 @@
 //! Works out a file's URL from its `permalink`, its collection's, or the site's style.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use super::collection::{Collections, Place};
 use super::config::Config;
+use super::document;
 use crate::source::liquid::{Moment, Slug, slugify};
+use crate::source::{Asset, Content};
 use crate::url;
 use crate::value::Value;
 
@@ -72,7 +77,7 @@ impl Subject<'_> {
     }
 
     fn stem(&self) -> &str {
-        url::split_extension(url::file_name(self.path)).0
+        document::stem(self.path)
     }
 
     fn fill(&self, pattern: &str) -> String {
@@ -118,8 +123,12 @@ impl Subject<'_> {
     }
 }
 
-/// Where a file without front matter is published, if it is.
-pub fn of_static_file(config: &Config, path: &str) -> Option<String> {
+/// A file without front matter, at the path where it is published, if it is.
+pub fn static_file(config: &Config, path: &str, file: &Arc<Path>) -> Option<Asset> {
+    Some(Asset { path: static_path(config, path)?, file: file.clone(), content: Content::Copy })
+}
+
+fn static_path(config: &Config, path: &str) -> Option<String> {
     let defaults = config.defaults.under(&Value::Nil, &[path], None);
     if defaults.get("published").and_then(Value::as_bool) == Some(false) {
         return None;

@@ -2,10 +2,11 @@
 
 use super::config::Config;
 use super::hierarchy::{self, Member};
-use super::item::{Item, Role};
+use super::item::{self, Item, Role};
 use super::settings::site_url;
 use crate::diagnostic::Diagnostic;
-use crate::source::{Entry, Kind, PageId};
+use crate::source::{Entry, Kind, PageId, name};
+use crate::url;
 use crate::value::Value;
 
 /// The outline of `items`. `page_ids` has the id of each that is a page.
@@ -15,84 +16,119 @@ pub fn outline(
     page_ids: &[Option<PageId>],
     faults: &mut Vec<Diagnostic>,
 ) -> Vec<Entry> {
-    let titles: Vec<_> =
-        items.iter().map(|item| item.front_matter.get("title").to_text()).collect();
-    let case_insensitive = config.get("nav_sort").as_str() == Some("case_insensitive");
-    // Each collection has its own titles. Until the end, an entry's id is that of its item.
-    let arrange = |collection: Option<usize>, faults: &mut Vec<Diagnostic>| {
-        let member = |(id, item): (usize, &'_ Item)| {
-            let is_listed = item.role != Role::Data
-                && item.collection == collection
-                && super::item::is_markup(&item.manuscript.path);
-            let title =
-                titles[id].as_deref().filter(|title| is_listed && !title.trim().is_empty())?;
-            Some(Member {
-                id,
-                title,
-                front_matter: &items[id].front_matter,
-                manuscript: &items[id].manuscript,
-            })
-        };
-        let members: Vec<_> = items.iter().enumerate().filter_map(member).collect();
-        hierarchy::outline_and_strays(&members, case_insensitive, faults)
-    };
+    let sidebar = Sidebar::new(config, items);
+    let (mut outline, mut strays) = sidebar.entries(None, faults);
+    let listed = config.get("just_the_docs").get("collections");
+    let needs_names = listed.entries().count() > 1 || outline.iter().any(|entry| !entry.hidden);
+    let links = config.get("nav_external_links").items().iter();
+    outline.extend(links.filter_map(|link| external(config, link)));
 
-    let (mut outline, mut strays) = arrange(None, faults);
-    let shown = config.get("just_the_docs").get("collections");
-    let needs_names = shown.entries().count() > 1 || outline.iter().any(|entry| !entry.hidden);
-    outline.extend(
-        config.get("nav_external_links").items().iter().filter_map(|link| external(config, link)),
-    );
-    for (name, options) in shown.entries() {
+    for (name, options) in listed.entries() {
         let Some(collection) = config.collections.position(name) else { continue };
         let is_on = |key| options.get(key).as_bool() == Some(true);
         if is_on("nav_exclude") {
-            let (entries, _) = arrange(Some(collection), &mut Vec::new());
+            let (entries, _) = sidebar.entries(Some(collection), &mut Vec::new());
             outline.extend(entries.into_iter().map(|entry| Entry { hidden: true, ..entry }));
             continue;
         }
-        let (children, lost) = arrange(Some(collection), faults);
+        let (children, lost) = sidebar.entries(Some(collection), faults);
         strays.extend(lost);
         let label = options.get("name").to_text().filter(|_| needs_names && !children.is_empty());
-        match label {
-            Some(_) if is_on("nav_fold") => {
-                outline.push(Entry { label, children, ..Entry::new(Kind::Group) })
-            }
-            Some(_) => {
-                outline.push(Entry { label, ..Entry::new(Kind::Part) });
-                outline.extend(children);
-            }
-            None => outline.extend(children),
+        if label.is_some() && is_on("nav_fold") {
+            outline.push(Entry { label, children, ..Entry::new(Kind::Group) });
+        } else {
+            outline.extend(label.is_some().then(|| Entry { label, ..Entry::new(Kind::Part) }));
+            outline.extend(children);
         }
     }
-    // They would otherwise seem to belong to the last collection.
-    if strays.iter().any(|entry| !entry.hidden) && shown.as_map().is_some() {
+    if listed.is_nil() {
+        outline.extend((0..config.collections.all.len()).filter_map(|at| sidebar.unlisted(at)));
+    } else if strays.iter().any(|entry| !entry.hidden) {
+        // They would otherwise seem to belong to the last collection.
         outline.push(Entry::new(Kind::Separator));
     }
     outline.extend(strays);
-    point_at_pages(&mut outline, items, page_ids);
+    sidebar.point_at_pages(&mut outline, page_ids);
     outline
 }
 
 fn external(config: &Config, link: &Value) -> Option<Entry> {
     let url = site_url(config, link.get("url").as_str()?);
-    let new_tab = link
-        .get("opens_in_new_tab")
-        .as_bool()
-        .unwrap_or(config.is_on("nav_external_links_new_tab"));
+    let by_default = config.is_on("nav_external_links_new_tab");
+    let new_tab = link.get("opens_in_new_tab").as_bool().unwrap_or(by_default);
     let label = link.get("title").to_text().unwrap_or_else(|| url.clone());
     Some(Entry { label: Some(label), ..Entry::new(Kind::Link { url, new_tab }) })
 }
 
-/// Replaces each item's id with its page's, or with a link if it is written as something else.
-fn point_at_pages(entries: &mut [Entry], items: &[Item], page_ids: &[Option<PageId>]) {
-    for entry in entries {
-        if let Kind::Page(id) = entry.kind {
-            entry.kind = page_ids[id].map(Kind::Page).unwrap_or_else(|| {
-                entry.label = items[id].front_matter.get("title").to_text();
-                Kind::Link { url: crate::url::encode(&items[id].route.path).into(), new_tab: false }
-            });
+/// Makes entries whose ids are those of items, not yet those of pages.
+struct Sidebar<'a> {
+    config: &'a Config,
+    items: &'a [Item],
+    /// By item, for those that can be in the sidebar.
+    titles: Vec<Option<String>>,
+}
+
+impl<'a> Sidebar<'a> {
+    fn new(config: &'a Config, items: &'a [Item]) -> Self {
+        let title = |item: &Item| {
+            let is_page = item.role != Role::Data && item::is_markup(&item.manuscript.path);
+            item.front_matter
+                .get("title")
+                .to_text()
+                .filter(|title| is_page && !title.trim().is_empty())
+        };
+        Self { config, items, titles: items.iter().map(title).collect() }
+    }
+
+    fn members(&self, collection: Option<usize>) -> impl Iterator<Item = Member<'_>> {
+        let items =
+            self.items.iter().enumerate().filter(move |(_, item)| item.collection == collection);
+        items.filter_map(|(id, Item { front_matter, manuscript, .. })| {
+            Some(Member { id, title: self.titles[id].as_deref()?, front_matter, manuscript })
+        })
+    }
+
+    /// The entries of the pages or of one collection, and apart from them those without a place.
+    fn entries(
+        &self,
+        collection: Option<usize>,
+        faults: &mut Vec<Diagnostic>,
+    ) -> (Vec<Entry>, Vec<Entry>) {
+        let case_insensitive = self.config.get("nav_sort").as_str() == Some("case_insensitive");
+        let members: Vec<_> = self.members(collection).collect();
+        hierarchy::outline_and_strays(&members, case_insensitive, faults)
+    }
+
+    /// A collection whose documents say where they stand, in a site that lists none for the theme.
+    ///
+    /// Such a site drew its sidebar with a layout of its own, and would otherwise be left with
+    /// none. What that layout took for a fault is unknown, so nothing is reported.
+    fn unlisted(&self, collection: usize) -> Option<Entry> {
+        let is_arranged = |member: Member| {
+            ["parent", "nav_order"].iter().any(|key| !member.front_matter.get(key).is_nil())
+        };
+        self.members(Some(collection)).any(is_arranged).then(|| {
+            let (mut children, strays) = self.entries(Some(collection), &mut Vec::new());
+            children.extend(strays);
+            let label = name::label(&format!("{}/", self.config.collections.all[collection].name));
+            let hidden = children.iter().all(|child| child.hidden);
+            Entry { label: Some(label), hidden, children, ..Entry::new(Kind::Group) }
+        })
+    }
+
+    /// Replaces each item's id with its page's, or with a link if it is written as something else.
+    fn point_at_pages(&self, entries: &mut [Entry], page_ids: &[Option<PageId>]) {
+        for entry in entries {
+            if let Kind::Page(id) = entry.kind {
+                entry.kind = page_ids[id].map(Kind::Page).unwrap_or_else(|| {
+                    entry.label.clone_from(&self.titles[id]);
+                    Kind::Link {
+                        url: url::encode(&self.items[id].route.path).into(),
+                        new_tab: false,
+                    }
+                });
+            }
+            self.point_at_pages(&mut entry.children, page_ids);
         }
-        point_at_pages(&mut entry.children, items, page_ids);
     }
 }

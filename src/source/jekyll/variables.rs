@@ -1,12 +1,14 @@
 //! Builds what Liquid sees as `site` and `page`. Each list is made once, when it is first asked for.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use serde::Deserialize;
 
-use super::collection::Collections;
+use super::collection::{Collection, Collections};
 use super::config::Config;
+use super::document;
 use super::item::{self, Item};
 use crate::source::liquid::Moment;
 use crate::source::{Asset, Material};
@@ -30,6 +32,8 @@ pub struct Variables {
     /// By item.
     pages: Vec<OnceLock<Value>>,
     paths: OnceLock<HashMap<String, Target>>,
+    /// Items by the stems of their files, in lower case.
+    names: OnceLock<HashMap<String, usize>>,
 }
 
 /// What a source path names.
@@ -61,6 +65,7 @@ impl Variables {
             static_files: assets.iter().map(paths).collect(),
             lists,
             paths: OnceLock::new(),
+            names: OnceLock::new(),
         }
     }
 
@@ -95,7 +100,7 @@ impl Variables {
     }
 
     fn posts_by(&self, key: &str) -> Value {
-        let mut groups = std::collections::BTreeMap::<_, Vec<_>>::new();
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
         for id in self.posts() {
             for name in self.items[id].front_matter.get(key).texts() {
                 groups.entry(name).or_default().push(self.page(id));
@@ -108,7 +113,7 @@ impl Variables {
     fn collections(&self) -> Value {
         let mut all: Vec<_> = self.config.collections.all.iter().enumerate().collect();
         all.sort_by_key(|(_, collection)| &collection.name);
-        let describe = |(position, collection): (usize, &super::collection::Collection)| {
+        let describe = |(position, collection): (usize, &Collection)| {
             let mut described = collection.options.as_map().cloned().unwrap_or_default();
             described.extend(map([
                 ("label", collection.name.as_str().into()),
@@ -175,16 +180,19 @@ impl Variables {
 
     /// The URL of the post whose file is `name`, with or without its folder.
     pub fn post_url(&self, name: &str) -> Option<String> {
-        let is_named = |&id: &usize| {
-            let (stem, _) = url::split_extension(&self.items[id].manuscript.path);
-            url::file_name(stem) == url::file_name(name)
-        };
-        self.posts().find(is_named).map(|id| self.url(Target::Item(id)))
+        let id = self.item_named(url::file_name(name))?;
+        (self.items[id].collection == Some(Collections::POSTS)).then(|| self.url(Target::Item(id)))
     }
 
-    /// Every path that [`link`](Self::link) knows.
-    pub fn known_paths(&self) -> impl Iterator<Item = &str> {
-        self.paths().keys().map(String::as_str)
+    /// The path of a page whose file has the same name as `path`, in any folder and letter case.
+    pub fn namesake(&self, path: &str) -> Option<&str> {
+        self.item_named(document::stem(path)).map(|id| self.path(&self.items[id]))
+    }
+
+    fn item_named(&self, stem: &str) -> Option<usize> {
+        let name = |item: &Item| document::stem(&item.manuscript.path).to_lowercase();
+        let names = self.names.get_or_init(|| self.items.iter().map(name).zip(0..).collect());
+        names.get(&stem.to_lowercase()).copied()
     }
 
     fn paths(&self) -> &HashMap<String, Target> {

@@ -22,6 +22,7 @@ pub fn render(template: &Template, host: &dyn Host, faults: &mut Vec<Diagnostic>
     let mut render = Render {
         evaluator: Evaluator::new(host, Meter::new(host.overruns().load(Ordering::Relaxed))),
         output: Output::default(),
+        is_capturing: false,
         includes: Vec::new(),
         reported: Vec::new(),
         places: HashMap::default(),
@@ -48,6 +49,8 @@ pub fn render(template: &Template, host: &dyn Host, faults: &mut Vec<Diagnostic>
 struct Render<'a> {
     evaluator: Evaluator<'a>,
     output: Output,
+    /// Whether what is printed now will be taken back, and may end up anywhere.
+    is_capturing: bool,
     /// The included files that are open, from the outside.
     includes: Vec<Arc<Path>>,
     /// The included templates whose own faults have been passed on.
@@ -132,7 +135,9 @@ impl Render<'_> {
 
     fn capture(&mut self, nodes: &[Node], file: &Arc<Path>) -> Flow<String> {
         let start = self.output.as_str().len();
+        let was_capturing = std::mem::replace(&mut self.is_capturing, true);
         let flow = self.nodes(nodes, file);
+        self.is_capturing = was_capturing;
         let text = self.output.split_off(start);
         flow.map(|()| text)
     }
@@ -290,7 +295,7 @@ impl Render<'_> {
         self.evaluator.meter.charge(Work::ReadByte, code.len())?;
         let code = code.trim_start_matches('\n').trim_ascii_end();
         let before = self.output.as_str();
-        let starts_block = before.is_empty() || before.ends_with("\n\n");
+        let starts_block = !self.is_capturing && (before.is_empty() || before.ends_with("\n\n"));
         Ok(match self.evaluator.host.is_markdown() && starts_block {
             true => output::fence(language, code).into(),
             false => output::preformatted(language, code).into(),

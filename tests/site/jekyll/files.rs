@@ -170,3 +170,20 @@ fn front_matter_makes_any_file_a_template() {
     );
     assert_eq!(built.html("data.yml"), "---\n- {{ a }}\n");
 }
+
+#[test]
+fn only_a_page_that_nobody_meant_gives_up_its_path() {
+    let site = Site::jekyll("")
+        .page("index.md", "title: Home", "Meant.")
+        .page("index.markdown", "layout: home", "\n")
+        .file("notes.md", "# Source of the notes")
+        .file("notes.html", "Notes.");
+    let built =
+        site.build().reports(&["index.markdown", "left out"]).reports(&["notes.md", "left out"]);
+    assert_eq!(
+        (&*built.article("index.html"), &*built.html("notes.html")),
+        ("<p>Meant.</p>", "Notes.")
+    );
+    site.write("index.markdown", "---\ntitle: Other\n---\n");
+    site.build().fails(&["would both be `index.html`"]);
+}

@@ -121,3 +121,11 @@ fn highlight_works_where_no_fence_could_stand() {
     assert_eq!((count("a.html", "<span class=\"kw\">fn"), count("a.html", "<ol")), (6, 1));
     assert_eq!(count("b.html", "<span class=\"kw\">fn"), 2);
 }
+
+#[test]
+fn the_old_themes_filters_pass_their_text_on() {
+    let body = "{% capture code %}{% highlight c linenos %}\nfire();\n{% endhighlight %}{% endcapture %}\n\
+        {% include fix_linenos.html code=code %}\n{% include head_custom.html %}";
+    let article = Site::jekyll("").page("a.md", "", body).build().clean().article("a.html");
+    assert!(article.contains("language-c") && article.contains("fire"), "{article}");
+}

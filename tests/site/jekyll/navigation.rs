@@ -139,3 +139,28 @@ just_the_docs:
     assert_eq!(built.holding("SECRET"), [""; 0]);
     assert!(!built.holding("Tall Jug").iter().any(|file| file.contains("/search/")));
 }
+
+#[test]
+fn numbers_in_quotes_sort_as_numbers() {
+    let pages = "a | title: word; nav_order: a
+        b | title: ten; nav_order: '10'
+        c | title: two; nav_order: '2'";
+    assert_eq!(site("", pages).build().clean().titles(), ["two", "ten", "word"]);
+}
+
+#[test]
+fn a_site_that_lists_no_collection_still_gets_a_sidebar() {
+    let pages = "index | title: Home
+        _wood-kilns/a | title: Firing; parent: Stacking
+        _wood-kilns/b | title: Stacking
+        _notes/a | title: Note";
+    let built =
+        site("collections: { notes: { output: true }, wood-kilns: { output: true } }", pages)
+            .build()
+            .clean();
+    assert_eq!(built.titles()[..3], ["Home", "Stacking", "Firing"]);
+    assert!(
+        built.html("index.html").contains("Wood kilns")
+            && !built.html("index.html").contains("notes/a")
+    );
+}

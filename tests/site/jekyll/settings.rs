@@ -78,7 +78,8 @@ fn each_thing_that_is_not_run_gets_one_warning() {
     let body = "{% tweet 1 %} {% include components/children_nav.html %} Kept.";
     let site = Site::jekyll("plugins: [jekyll-seo-tag, jekyll-feed]")
         .page("a.md", "title: A; layout: wide", body)
-        .page("b.md", "title: B; layout: wide", "{% tweet 2 %}")
+        .page("b.md", "title: B; layout: wide", "{% include note.html %}")
+        .file("_includes/note.html", "{% tweet 2 %} {% include components/children_nav.html %}")
         .file("_plugins/tweet.rb", "")
         .file("_layouts/wide.html", "{{ content }}")
         .file("_includes/title.html", "")

@@ -18,6 +18,8 @@ pub struct Template {
     pub(super) faults: Vec<Diagnostic>,
     /// What it needs of plugins, each with the line of its first use.
     foreign: Vec<(Foreign, usize)>,
+    /// The name in each of its includes, as written, and the line.
+    includes: Vec<(String, usize)>,
 }
 
 impl Template {
@@ -31,6 +33,11 @@ impl Template {
     /// What it needs of plugins, and where it first does.
     pub fn foreign(&self) -> impl Iterator<Item = (&Foreign, Location)> {
         self.foreign.iter().map(|(foreign, line)| (foreign, Location::line(&self.file, *line)))
+    }
+
+    /// What it includes, and where.
+    pub fn includes(&self) -> impl Iterator<Item = (&str, Location)> {
+        self.includes.iter().map(|(name, line)| (name.as_str(), Location::line(&self.file, *line)))
     }
 }
 

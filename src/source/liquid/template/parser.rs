@@ -34,7 +34,13 @@ const MOST_FAULTS: usize = 50;
 const RAW_HINT: &str = "if it is meant as text, put `{% raw %}` and `{% endraw %}` around it";
 
 pub fn parse(source: &str, file: Arc<Path>, line: usize) -> Template {
-    let template = Template { file, nodes: Vec::new(), faults: Vec::new(), foreign: Vec::new() };
+    let template = Template {
+        file,
+        nodes: Vec::new(),
+        faults: Vec::new(),
+        foreign: Vec::new(),
+        includes: Vec::new(),
+    };
     let mut parser =
         Parser { lexer: Lexer::new(source, line), open: Vec::new(), pending: None, template };
     parser.template.nodes = parser.nodes();
@@ -259,6 +265,7 @@ impl<'a> Parser<'a> {
             parameters.push((key.into(), cursor.parameter()));
             cursor.eat(",");
         }
+        self.template.includes.push((name.into(), tag.line));
         let (name, relative) = (self.file_name(name, tag.line), tag.name == "include_relative");
         Some(Kind::Include(Include { name, relative, parameters }))
     }

@@ -3,9 +3,10 @@
 //! Pages name their parents by title. Each page gets exactly one entry, even if its parent is
 //! missing, ambiguous or its own descendant, and the time taken is linear in the number of pages.
 
-use std::cmp::Ordering;
+mod faults;
+mod order;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -41,7 +42,7 @@ pub(super) fn outline_and_strays(
     let claims: Vec<_> = members.iter().map(Claim::new).collect();
     let mut forest = Forest::new(members, &claims, case_insensitive, faults);
     let mut roots: Vec<_> = (0..members.len()).filter(|&at| claims[at].parent.is_none()).collect();
-    forest.sort(&mut roots);
+    order::sort(&mut roots, members, case_insensitive);
     forest.grow(&roots);
     let strays = forest.rescue();
     (forest.entries(&roots), forest.entries(&strays))
@@ -94,7 +95,7 @@ struct Forest<'a> {
     broods: HashMap<Wish<'a>, Brood>,
     by_title: HashMap<&'a str, Vec<usize>>,
     /// The titles of the pages at the top level.
-    top_titles: foldhash::HashSet<&'a str>,
+    top_titles: HashSet<&'a str>,
     nodes: Vec<Node>,
 }
 
@@ -121,7 +122,7 @@ impl<'a> Forest<'a> {
             faults,
             broods: HashMap::default(),
             by_title: HashMap::default(),
-            top_titles: foldhash::HashSet::default(),
+            top_titles: HashSet::default(),
             nodes: vec![Node::default(); members.len()],
         };
         for (at, (member, claim)) in members.iter().zip(claims).enumerate() {
@@ -191,14 +192,13 @@ impl<'a> Forest<'a> {
                 }
                 Some(first) if first != at && is_candidate && !self.nodes[first].is_hidden => {
                     for child in std::mem::take(&mut brood.members) {
-                        self.report(child, self.ambiguous(child, first, at));
+                        self.report_ambiguous(child, [first, at]);
                     }
                 }
                 Some(_) => {}
             }
         }
-        children.sort_unstable();
-        self.sort(&mut children);
+        order::sort(&mut children, self.members, self.case_insensitive);
         if let Some("desc" | "reversed") =
             self.members[at].front_matter.get("child_nav_order").as_str()
         {
@@ -206,125 +206,6 @@ impl<'a> Forest<'a> {
         }
         children.iter().for_each(|&child| self.nodes[child].parent = Some(at));
         children
-    }
-
-    /// Makes roots of the pages that found no parent, and reports why each did not.
-    fn rescue(&mut self) -> Vec<usize> {
-        let mut waiting = self.by_title.clone();
-        let mut is_seen = vec![false; self.members.len()];
-        let mut strays = Vec::new();
-        for start in 0..self.members.len() {
-            // Only the top of a detached branch is at fault, so climb as far as it goes.
-            let mut line = Vec::new();
-            let mut next = Some(start).filter(|&at| !self.nodes[at].is_placed);
-            while let Some(at) = next.filter(|&at| !is_seen[at]) {
-                is_seen[at] = true;
-                line.push(at);
-                let parent = self.claims[at].parent.as_deref().unwrap_or_default();
-                next = waiting.get_mut(parent).and_then(|holders| {
-                    while holders.pop_if(|holder| self.nodes[*holder].is_placed).is_some() {}
-                    holders.last().copied()
-                });
-            }
-            let mut is_cycle = next.is_some();
-            for &at in line.iter().rev() {
-                if !self.nodes[at].is_placed {
-                    let fault = self.unplaced(at, std::mem::take(&mut is_cycle));
-                    self.report(at, fault);
-                    self.grow(&[at]);
-                    strays.push(at);
-                }
-            }
-        }
-        strays
-    }
-
-    fn report(&mut self, at: usize, fault: Diagnostic) {
-        if !self.claims[at].is_excluded {
-            self.faults.push(fault.at(self.members[at].manuscript.locate("parent")));
-        }
-    }
-
-    fn ambiguous(&self, child: usize, first: usize, second: usize) -> Diagnostic {
-        let parent = self.claims[child].parent.as_deref().unwrap_or_default();
-        let [first, second] = [first, second].map(|at| &self.members[at].manuscript.path);
-        let message =
-            format!("the parent `{parent}` is ambiguous: it could be `{first}` or `{second}`");
-        Diagnostic::error(message)
-            .hint("add `grand_parent` or `ancestor`, or change one of the two titles")
-    }
-
-    fn unplaced(&self, at: usize, is_cycle: bool) -> Diagnostic {
-        /// Each suggestion costs a look at every title.
-        const SUGGESTIONS: usize = 200;
-
-        let claim = &self.claims[at];
-        let parent = claim.parent.as_deref().unwrap_or_default();
-        let Some(holders) = self.by_title.get(parent).filter(|holders| **holders != [at]) else {
-            let titles = self.members.iter().map(|member| member.title);
-            let titles = titles.take(if self.faults.len() < SUGGESTIONS { usize::MAX } else { 0 });
-            return Diagnostic::error(format!(
-                "unknown parent: no other page is titled `{parent}`"
-            ))
-            .hint("`parent` must repeat another page's `title` exactly")
-            .suggest(parent, titles.filter(|title| *title != parent));
-        };
-        let trail = self.trail(holders[0]);
-        if is_cycle {
-            Diagnostic::error(format!("the parent `{parent}` is part of a cycle of parents"))
-                .hint("remove `parent` from the page that should be at the top")
-        } else if trail.len() >= limits::NESTING {
-            Diagnostic::error(format!("pages nest more than {} deep", limits::NESTING))
-                .hint("give this page a parent nearer to the top")
-        } else {
-            let above = match (&claim.grand_parent, &claim.ancestor) {
-                (Some(title), Some(other)) => format!("`{title}` and `{other}`"),
-                (first, second) => {
-                    format!("`{}`", first.as_ref().or(second.as_ref()).map_or("", String::as_str))
-                }
-            };
-            let message = format!("no page titled `{parent}` stands under {above}");
-            let hint = match self.claims[holders[0]].parent.as_deref() {
-                Some(actual) => {
-                    format!("there is one under `{actual}`: correct `grand_parent` or `ancestor`")
-                }
-                None => "there is one at the top level: remove `grand_parent` or `ancestor`".into(),
-            };
-            // With only one page of that title, the parent is neither unknown nor ambiguous.
-            if holders.len() == 1 {
-                Diagnostic::warning(message)
-            } else {
-                Diagnostic::error(message)
-            }
-            .hint(hint)
-        }
-    }
-
-    /// Numeric `nav_order`, then textual; then, of the pages without one, numeric titles and the rest.
-    fn sort(&self, siblings: &mut [usize]) {
-        let key = |&at: &usize| {
-            let member = &self.members[at];
-            let order = member.front_matter.get("nav_order");
-            let (run, value) =
-                if order.is_nil() { (2, member.front_matter.get("title")) } else { (0, order) };
-            let text = order.to_text().unwrap_or_else(|| member.title.into());
-            Key {
-                run: run + u8::from(value.as_number().is_none()),
-                number: value
-                    .as_number()
-                    .or_else(|| text.trim().parse().ok().filter(|_| !self.case_insensitive)),
-                text: if self.case_insensitive { text.to_lowercase() } else { text },
-                at,
-            }
-        };
-        let mut keys: Vec<_> = siblings.iter().map(key).collect();
-        keys.sort_by_key(|key| key.run);
-        for run in keys.chunk_by_mut(|a, b| a.run == b.run) {
-            // Numbers in quotes still sort as numbers, as long as no word is among them.
-            let is_numeric = run.iter().all(|key| key.number.is_some());
-            run.sort_by(|a, b| a.compare(b, is_numeric));
-        }
-        siblings.iter_mut().zip(keys).for_each(|(sibling, key)| *sibling = key.at);
     }
 
     fn entries(&self, siblings: &[usize]) -> Vec<Entry> {
@@ -335,22 +216,5 @@ impl<'a> Forest<'a> {
             ..Entry::new(Kind::Page(self.members[at].id))
         };
         siblings.iter().map(entry).collect()
-    }
-}
-
-/// What a page is sorted by.
-struct Key {
-    run: u8,
-    number: Option<f64>,
-    text: String,
-    at: usize,
-}
-
-impl Key {
-    fn compare(&self, other: &Self, is_numeric: bool) -> Ordering {
-        match self.number.zip(other.number).filter(|_| is_numeric) {
-            Some((a, b)) => a.total_cmp(&b),
-            None => self.text.cmp(&other.text),
-        }
     }
 }
