@@ -7,9 +7,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{ASSETS, rebase};
-use crate::escape;
 use crate::site::{CONTENTS, Linker, NodeId, Site, Target};
 use crate::source::{Kind, PageId};
+use crate::{escape, url};
 
 /// The most rows that a branch shows of one list.
 const WINDOW: usize = 30;
@@ -149,6 +149,9 @@ impl Sidebar {
                 return out.push_str("<li class=\"tf-rule\" aria-hidden=\"true\"></li>");
             }
             Kind::Part => "<li class=\"tf-part\">",
+            Kind::Link { url, .. } if url::is_external(url) && row.children.is_empty() => {
+                "<li class=\"tf-away\">"
+            }
             _ if row.children.is_empty() => "<li>",
             _ if inner.is_some() && matches!(extent, Extent::Branch { .. }) => {
                 "<li class=\"tf-branch tf-open\">"

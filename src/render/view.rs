@@ -317,14 +317,16 @@ fn outline(headings: &[Heading]) -> Value {
     let top = listed().map(|heading| heading.level).min().unwrap_or_default();
     // Authors skip levels, so the second is whichever comes next.
     let second = listed().map(|heading| heading.level).filter(|&level| level > top).min();
-    listed()
-        .filter(|heading| heading.level <= second.unwrap_or(top))
-        .map(|heading| HeadingView {
+    let mut has_parent = false;
+    let view = |heading: &Heading| {
+        has_parent |= heading.level == top;
+        Value::from(HeadingView {
             title: &heading.text,
             url: ["#", &url::encode_fragment(&heading.id)].concat(),
-            nested: heading.level > top,
+            nested: has_parent && heading.level > top,
         })
-        .collect()
+    };
+    listed().filter(|heading| heading.level <= second.unwrap_or(top)).map(view).collect()
 }
 
 /// Front matter or a data file. A map is converted only as far as a template looks into it.
