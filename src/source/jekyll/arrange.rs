@@ -31,12 +31,15 @@ pub fn sources(config: &Arc<Config>, material: &Material, faults: &mut Vec<Diagn
     let variables = Variables::new(config, items, &assets, material);
     let expander = Expander::new(variables, includes, page_items, material.settings);
     assets.extend(files(&expander, input, faults));
-    let head = expander.shared(unsupported::HEAD, input, faults);
+    let mut head = expander.shared(unsupported::HEAD, input, faults);
     let footer = unsupported::FOOTERS
         .map(|name| expander.shared(name, input, faults))
         .join("\n")
         .trim()
         .into();
+    if head.contains("<script") || expander.mentions("jtd.", input) {
+        head.insert_str(0, &format!("<script>{}</script>", include_str!("interface.js")));
+    }
     let (folder, expander) = (config.folder.clone(), Box::new(expander));
     Sources { folder, pages, assets, redirects, outline, head, footer, expander }
 }

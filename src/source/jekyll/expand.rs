@@ -81,6 +81,16 @@ impl Expander {
         liquid::render(&template, &self.context(None, input), faults).as_str().trim().into()
     }
 
+    /// Whether `text` stands in any item or include.
+    pub fn mentions(&self, text: &str, input: &Input) -> bool {
+        let finder = memchr::memmem::Finder::new(text);
+        let holds = |source: &str| finder.find(source.as_bytes()).is_some();
+        let mut includes =
+            self.includes.files.iter().filter_map(|found| input.text(&found.file).ok());
+        self.variables.items.iter().any(|item| holds(item.manuscript.body.as_str()))
+            || includes.any(|source| holds(&source))
+    }
+
     /// Parses the whole site, which only one with something to warn of pays for.
     fn first_uses(&self, input: &Input) -> &FirstUses {
         self.first_uses.get_or_init(|| {

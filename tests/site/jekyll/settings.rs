@@ -123,3 +123,11 @@ fn extra_files_come_from_the_project_and_stay_in_the_site() {
     let built = site.build().fails(&["_config.yml:3", "`bundle_extra`"]);
     assert_eq!(built.html("js/tool.js"), "run()");
 }
+
+#[test]
+fn the_old_themes_script_interface_is_there_if_it_is_called() {
+    let has_interface = |body| {
+        Site::jekyll("").page("a.md", "", body).build().html("a.html").contains("window.jtd")
+    };
+    assert!(has_interface("<script>jtd.setTheme('dark')</script>") && !has_interface("Text."));
+}

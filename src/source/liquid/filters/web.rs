@@ -125,6 +125,7 @@ pub fn slugify(text: &str, mode: Slug) -> String {
 
 fn slug(call: &mut Call) -> Flow<Value> {
     let text = call.text()?;
+    call.charge(Work::CopyItem, 2 * text.len())?;
     let slug = match call.argument(0).as_str() {
         _ if call.input.is_nil() => return Ok(Value::Nil),
         None | Some("default") => slugify(&text, Slug::Default),
@@ -148,7 +149,9 @@ fn markdown(call: &mut Call) -> Flow<String> {
 
 /// Curls quotes and joins dashes, and leaves the rest of Markdown alone.
 fn smartify(call: &mut Call) -> Flow<Value> {
-    let text = call.text()?.replace("---", "—").replace("--", "–").replace("...", "…");
+    let text = call.text()?;
+    call.charge(Work::CopyItem, text.len())?;
+    let text = text.replace("---", "—").replace("--", "–").replace("...", "…");
     let before = std::iter::once(' ').chain(text.chars());
     let curl =
         |(c, before): (char, char)| match (c, before.is_whitespace() || "([{—–".contains(before))
