@@ -2,7 +2,7 @@
 
 #import "look.typ": *
 
-#let heading-block(above, below, size, body, ..style) = block(above: above, below: below, sticky: true, breakable: false, {
+#let heading-block(above, below, size, body, ..style) = block(above: above, below: below, sticky: true, {
   set par(leading: 0.48em)
   text(size: size, weight: "semibold", ..style, body)
 })
@@ -18,7 +18,7 @@
 } else {
   let size = if rank == "section" { 18pt } else { 15.5pt }
   let title = if number != none { number + h(0.7em) } + title
-  block(width: 100%, above: 1.75 * size, below: 12pt, inset: (bottom: 7pt), stroke: (bottom: hairline), sticky: true, breakable: false, {
+  block(width: 100%, above: 1.75 * size, below: 12pt, inset: (bottom: 7pt), stroke: (bottom: hairline), sticky: true, {
     heading-block(0pt, 0pt, size, title, fill: accent)
   })
 }
@@ -73,7 +73,7 @@
     set align(left)
     body
   }
-  block(width: 100%, fill: tint, inset: (x: inset, y: inset + 1pt), radius: 2pt, breakable: lines > 8 or columns > 400, {
+  block(width: 100%, fill: tint, inset: (x: inset, y: inset + 1pt), radius: 2pt, breakable: lines > 8, {
     if columns < 40 { at(sizes.code) } else {
       layout(room => {
         let fitting = room.width / (0.603 * columns)
@@ -118,16 +118,16 @@
 #let rule() = block(width: 100%, spacing: 1.4em, align(center, line(length: 25%, stroke: hairline)))
 
 // `share` is how much of the line the table needs, and `scale` how far its type must shrink.
-#let data-table(columns, share, scale, ..cells) = block(width: share, spacing: 1.3em, stroke: (y: 0.7pt), {
+#let data-table(columns, share, scale, is-short, ..cells) = block(width: share, breakable: not is-short, spacing: 1.3em, {
   set text(size: sizes.table * scale)
   set par(leading: 0.52em, spacing: 0.8em)
-  table(
+  block(stroke: (y: 0.7pt), table(
     columns: columns,
     inset: (x: 0.5em, y: 0.55em),
     align: start + top,
     stroke: (_, y) => if y > 0 { (top: hairline) },
     ..cells,
-  )
+  ))
 })
 
 #let header-cell(..arguments) = table.cell(fill: luma(240), ..arguments)

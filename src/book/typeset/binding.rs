@@ -3,6 +3,7 @@
 //!
 //! All of that is known once the body is laid out, so nothing is laid out twice.
 
+use std::fmt::Write;
 use std::num::NonZeroUsize;
 
 use foldhash::HashMap;
@@ -22,8 +23,8 @@ use crate::book::Place;
 use crate::book::pdf::Notice;
 use crate::book::piece::{self, Line, Piece, Rank, roman};
 
-/// The contents of a book with no more pieces than this also list the pages' main headings.
-const FEW_PIECES: usize = 60;
+/// The contents also list each page's main headings, if they then have no more lines than this.
+const SHORT_CONTENTS: usize = 150;
 
 /// How deep in its page a heading may be and still have a bookmark.
 const BOOKMARK_DEPTH: u8 = 3;
@@ -112,30 +113,29 @@ fn contents<'a>(
     positions: &Positions,
 ) -> Result<Signature<'a>, Failure> {
     let pieces = &shop.book.pieces;
-    let (mut code, mut links) = (String::from("contents("), Vec::new());
-    let mut entry =
-        |place: Place<'a>, rank: &str, depth: usize, number: Option<&str>, title: &str| {
-            let Some(position) = positions.get(&place) else { return };
-            code.push_str(&format!(
-                "(rank:{},depth:{depth},number:{},title:{},page:{},target:\"#{}\"),\n",
-                Quoted(rank),
-                optional(number),
-                Quoted(title),
-                position.page,
-                links.len(),
-            ));
-            links.push(place);
-        };
+    let main_headings = marks.iter().filter_map(|(mark, _)| match mark.heading {
+        Some((1, text)) => Some((mark.place, text)),
+        _ => None,
+    });
+    let mut headings: Vec<_> = main_headings.collect();
+    if pieces.len() + headings.len() > SHORT_CONTENTS {
+        headings.clear();
+    }
+
+    let mut entries = Vec::new();
     for Line { index, piece, rank, depth } in piece::contents(pieces) {
         let top = Place { piece: index, id: None };
-        entry(top, rank.name(), depth, piece.number.as_deref(), &piece.title);
-        if pieces.len() <= FEW_PIECES {
-            for (mark, _) in marks.iter().filter(|(mark, _)| mark.place.piece == index) {
-                if let Some((1, text)) = mark.heading {
-                    entry(mark.place, "heading", depth + 1, None, text);
-                }
-            }
-        }
+        entries.push((top, rank.name(), depth, piece.number.as_deref(), &*piece.title));
+        let own = headings.iter().filter(|(place, _)| place.piece == index);
+        entries.extend(own.map(|&(place, text)| (place, "heading", depth + 1, None, text)));
+    }
+    let (mut code, mut links) = (String::from("contents("), Vec::new());
+    for (place, rank, depth, number, title) in entries {
+        let Some(PagedPosition { page, .. }) = positions.get(&place) else { continue };
+        let (number, title, link) = (optional(number), Quoted(title), links.len());
+        _ = write!(code, "(rank:\"{rank}\",depth:{depth},number:{number},title:{title},");
+        _ = writeln!(code, "page:{page},target:\"#{link}\"),");
+        links.push(place);
     }
     Signature::of_code(shop, &(code + ")"), links)
 }

@@ -28,10 +28,9 @@ impl Writer<'_> {
             return;
         }
         let lines = lines(code);
-        let columns = lines.iter().map(|line| line.columns).max().unwrap_or(0);
-        let fitting = (self.script.room / COLUMN) as usize;
+        let fitting = self.fitting_columns();
         let is_short = |line: &Line| line.columns + 4 <= fitting;
-        let call = format!("listing({},{columns},{},", Quoted(&code.language), lines.len());
+        let call = self.listing_call(&code.language, lines.iter().map(|line| line.columns));
         self.block(call, 1.0, |writer| {
             for group in lines.chunk_by(|a, b| is_short(a) && is_short(b)) {
                 match group {
@@ -83,11 +82,20 @@ impl Writer<'_> {
     /// A `<pre>` that the author wrote, which may hold links and emphasis.
     pub(super) fn preformatted(&mut self, pre: &Element) {
         let text = pre.text();
-        let columns = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+        let call = self.listing_call("", text.lines().map(|line| line.chars().count()));
         let was_verbatim = std::mem::replace(&mut self.is_verbatim, true);
-        let call = format!("listing(\"\",{columns},{},", text.lines().count());
         self.block(call, 1.0, |writer| writer.content(pre));
         self.is_verbatim = was_verbatim;
+    }
+
+    fn fitting_columns(&self) -> usize {
+        ((self.script.room / COLUMN) as usize).max(1)
+    }
+
+    /// Tells the style the longest of `widths`, and about how many lines they take once wrapped.
+    fn listing_call(&self, language: &str, widths: impl Iterator<Item = usize> + Clone) -> String {
+        let lines: usize = widths.clone().map(|width| 1 + width / self.fitting_columns()).sum();
+        format!("listing({},{},{lines},", Quoted(language), widths.max().unwrap_or(0))
     }
 }
 

@@ -114,6 +114,9 @@ impl Writer<'_> {
             _ if element.tag == "center" || alignment(element) == Some("center") => {
                 self.block("align(center,", 0.0, content);
             }
+            "p" if element.attributes.has_class("label") => self.block("block(", 0.0, |writer| {
+                writer.inline("badge(", content);
+            }),
             "p" if is_lead_in(element) => self.block("lead-in(", 0.0, content),
             _ => self.formless(element),
         }

@@ -24,6 +24,12 @@ const SMALLEST: f32 = 0.7;
 /// No word claims more ems than this. A longer one breaks.
 const LONGEST_WORD: f32 = 16.0;
 
+/// A table of no more rows than this is kept on one sheet.
+const SHORT: usize = 10;
+
+/// A header of more bytes than this would crowd out the rows, and is not repeated.
+const LONGEST_HEADER: usize = 800;
+
 /// A row with more columns than this goes on in a row of its own.
 const MOST_COLUMNS: usize = 40;
 
@@ -71,11 +77,18 @@ impl Writer<'_> {
         let (scale, widths) = share_out(&needs, room * DENSITY);
         let share = (widths.iter().sum::<f32>() * scale / (room * DENSITY)).min(1.0);
         let columns: String = widths.iter().map(|width| format!("{width:.2}fr,")).collect();
-        self.script.edge(format_args!("data-table(({columns}),{:.0}%,{scale:.2},", share * 100.0));
+        // If cells hardly wrap and hold no blocks, the rows say how high the table is.
+        let is_short = rows.len() <= SHORT
+            && needs.iter().map(|need| need.most).sum::<f32>() <= 2.0 * room
+            && cells.iter().all(is_one_line);
+        let share = (share * 100.0).ceil();
+        self.script.edge(format_args!("data-table(({columns}),{share}%,{scale:.2},{is_short},"));
 
         let header = header_length(&cells);
         if header > 0 {
-            self.script.code("table.header(");
+            let length: usize =
+                cells[..header].iter().map(|cell| cell.element.text().len() + 4).sum();
+            self.script.code(format_args!("table.header(repeat:{},", length <= LONGEST_HEADER));
         }
         for (index, cell) in cells.iter().enumerate() {
             self.script.room =
@@ -152,6 +165,21 @@ fn place<'e>(rows: &[Vec<&'e Element>]) -> Vec<Cell<'e>> {
         }
     }
     cells
+}
+
+fn is_one_line(cell: &Cell) -> bool {
+    fn is_inline(element: &Element) -> bool {
+        element.children.iter().all(|child| match child {
+            Node::Text(_) => true,
+            Node::Element(child) => {
+                !markdown::is_block(&child.tag)
+                    && !matches!(&*child.tag, "br" | "img" | "svg")
+                    && is_inline(child)
+            }
+            Node::Code(_) | Node::Maths(_) => false,
+        })
+    }
+    is_inline(cell.element)
 }
 
 /// How many cells are in the rows of headings at the top, which repeat on each sheet.
