@@ -17,7 +17,8 @@ fn only_the_author_builds_the_site() {
     for marker in ["Cargo.toml.orig", ".cargo-ok", ".cargo-checksum.json"] {
         package.write(marker, "");
         package.append("build.rs", "\n");
-        package.cargo("check");
+        let is_explained = package.cargo("check").contains("delete it if it is stray");
+        assert_eq!(is_explained, !marker.ends_with(".json"), "{marker}");
         assert!(!package.path("target/site").exists(), "{marker}");
         fs::remove_file(package.path(marker)).unwrap();
     }
