@@ -17,7 +17,7 @@ mod dictionary;
 mod part;
 mod passages;
 mod postings;
-mod scan;
+mod scanner;
 mod script;
 mod terms;
 mod words;
@@ -25,7 +25,7 @@ mod words;
 use serde_json::json;
 
 pub use self::part::Part;
-pub use self::scan::{index, parts, scan};
+pub use self::scanner::{index, parts};
 use self::script::Scripts;
 use crate::diagnostic::Result;
 use crate::digest::Digest;

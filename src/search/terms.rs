@@ -10,13 +10,6 @@ use super::words::is_unspaced;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
 
-/// A file ends where the first two bytes of the terms change, once it is this full. So most
-/// prefixes are in one file, and an edit seldom moves a boundary.
-const SHARD_BYTES: usize = 12 << 10;
-
-/// A file that is this full ends after any term.
-const FULL_SHARD_BYTES: usize = 24 << 10;
-
 /// An entry, and where the same term's entry in a later part is.
 type Link<'a> = (Entry<'a>, Option<u32>);
 
@@ -96,11 +89,19 @@ fn push_postings(json: &mut Vec<u8>, links: &[Link], start: usize) {
     json.push(b'"');
 }
 
+/// Whether a file of `size` bytes ends between two terms. The fuller it is, the less choosy.
 fn ends_shard(size: usize, term: &str, next: &[u8]) -> bool {
-    size >= SHARD_BYTES
-        && (size >= FULL_SHARD_BYTES || term.as_bytes().get(..2) != next.get(..2))
-        // A script compares in UTF-16, which orders the characters from U+E000 differently.
-        && next.iter().all(|&byte| byte < 0xEE)
+    // Ending at the same few terms keeps an edit from moving every later boundary.
+    let is_landmark = || Digest::of_bytes(next).0.is_multiple_of(64);
+    let splits_no_prefix = || term.as_bytes().get(..2) != next.get(..2);
+    let is_good = match size >> 10 {
+        ..12 => false,
+        12..18 => splits_no_prefix(),
+        18..26 => splits_no_prefix() || is_landmark(),
+        26.. => true,
+    };
+    // A script compares in UTF-16, which orders the characters from U+E000 differently.
+    is_good && next.iter().all(|&byte| byte < 0xEE)
 }
 
 /// Whether a term is a word that a query may get wrong by one letter.

@@ -50,7 +50,7 @@ async function matchHeadings(phrase) {
   const forms = inflections(phrase);
   const starts = phrase.includes(" ");
   const found = await Promise.all(forms.map((form) => lookUp(form, starts && form === phrase)));
-  return score(found.flat(), (term) => (term === phrase ? 1000 : forms.includes(term) ? 30 : 2));
+  return score(found.flat(), (term) => (term === phrase ? 1000 : forms.includes(term) ? 30 : 0.5));
 }
 
 /**

@@ -1,7 +1,7 @@
 // Turns a passage into a link, with a snippet in which the matches are marked. Text stays text.
 
 /** The characters in a snippet, and how many of them come before its first match. */
-const SNIPPET = 170;
+const SNIPPET = 150;
 const LEAD_IN = 36;
 
 /**
@@ -42,9 +42,10 @@ function snippet(text, terms) {
   const lead = Math.max(0, from - LEAD_IN);
   const space = text.slice(lead, from).indexOf(" ");
   const start = lead && lead + space + 1;
+  const part = text.slice(start, start + SNIPPET);
+  const ended = start + SNIPPET < text.length ? `${part.replace(/[.,]? \S{0,15}$/, "")}…` : part;
   // Half of a surrogate pair would show as a box.
-  const part = text.slice(start, start + SNIPPET).replace(/\p{Surrogate}/gu, "");
-  return (start ? "…" : "") + part + (start + SNIPPET < text.length ? "…" : "");
+  return (start ? "…" : "") + ended.replace(/\p{Surrogate}/gu, "");
 }
 
 /**

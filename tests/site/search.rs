@@ -54,7 +54,8 @@ fn an_edit_changes_few_files() {
 
     let changed = after.iter().filter(|&(name, file)| before.get(name) != Some(file));
     // The list of files, the vocabulary, a run of passages, and terms whose weights changed.
-    assert!((4..=8).contains(&changed.count()) && after.len() > 60);
+    let changed: Vec<_> = changed.map(|(name, _)| name).collect();
+    assert!((4..=8).contains(&changed.len()) && after.len() > 40, "{changed:?}");
 }
 
 #[test]

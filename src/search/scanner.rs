@@ -1,7 +1,5 @@
 //! Finds the terms of some pages, and weighs each in each passage that holds it.
 
-use std::ops::Range;
-
 use super::dictionary::Dictionary;
 use super::part::{Entry, Part};
 use super::passages::{self, Passage};
@@ -26,11 +24,6 @@ const IN_TITLE: u8 = 32;
 /// The term is more than a piece of a word.
 const WHOLE: u8 = 8;
 
-/// As [`index`], without a cache.
-pub fn scan(site: &Site, pages: Range<PageId>) -> Part {
-    range(site, pages, &Cache::default())
-}
-
 /// How many parts a site's index has.
 pub fn parts(site: &Site) -> usize {
     site.pages().len().div_ceil(PART_PAGES)
@@ -38,10 +31,7 @@ pub fn parts(site: &Site) -> usize {
 
 /// Indexes the pages of one of the [`parts`], unless the cache has the result.
 pub fn index(site: &Site, part: usize, cache: &Cache) -> Part {
-    range(site, part * PART_PAGES..site.pages().len().min((part + 1) * PART_PAGES), cache)
-}
-
-fn range(site: &Site, pages: Range<PageId>, cache: &Cache) -> Part {
+    let pages = (0..site.pages().len()).skip(part * PART_PAGES).take(PART_PAGES);
     let pages: Vec<_> = pages.filter(|&page| passages::is_searched(site, page)).collect();
     let inputs = |&page: &PageId| {
         (page, site.parsed[page].key, site.title(page), &site.pages()[page].keywords)
