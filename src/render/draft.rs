@@ -5,12 +5,15 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+/// Opens a seal. It is for private use, so text rarely has it.
+const LEAD: char = '\u{E000}';
+
 /// A gap in a draft.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hole<'a> {
     /// The URL of a path from the site's root.
     Url(&'a str),
-    /// The URL of one of the targets that the page's view has collected.
+    /// The URL of one of the targets that the views have collected.
     Link(usize),
     /// The page's body.
     Content,
@@ -38,9 +41,9 @@ pub enum Piece<'a> {
 pub struct Seal(String);
 
 impl Seal {
-    /// A private-use character and digits, which no escaping or change of case alters.
+    /// [`LEAD`] and digits, which no escaping or change of case alters.
     pub fn new() -> Self {
-        Self(format!("\u{E000}{:020}", RandomState::new().hash_one(())))
+        Self(format!("{LEAD}{:020}", RandomState::new().hash_one(())))
     }
 
     /// The text that stands for `hole`.
@@ -65,7 +68,8 @@ impl Seal {
 
     /// Splits a draft at its holes. It is `None` if a template has cut one of the marks.
     pub fn open<'a>(&self, draft: &'a str) -> Option<Vec<Piece<'a>>> {
-        let mut seals = memchr::memmem::find_iter(draft.as_bytes(), &self.0);
+        let leads = draft.match_indices(LEAD).map(|(at, _)| at);
+        let mut seals = leads.filter(|&at| draft[at..].starts_with(&self.0));
         let (mut pieces, mut start) = (Vec::new(), 0);
         while let Some(first) = seals.next() {
             let second = seals.next()?;

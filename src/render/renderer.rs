@@ -26,6 +26,8 @@ pub struct Renderer {
     sidebar: Sidebar,
     seal: Seal,
     engine: Engine,
+    /// What the links in the view of the site lead to.
+    targets: Vec<Target>,
     /// The site's own HTML around each page, which may use the same classes as a page.
     frame: String,
     /// Covers all that any page can show, apart from its own source.
@@ -56,8 +58,10 @@ impl Renderer {
         data: Arc<Value>,
     ) -> Result<Self> {
         let (sidebar, seal) = (Sidebar::new(site.clone()), Seal::new());
-        let viewer = Viewer { site: &site, sidebar: &sidebar, seal: &seal, targets: Vec::new() };
+        let mut viewer =
+            Viewer { site: &site, sidebar: &sidebar, seal: &seal, targets: Vec::new() };
         let globals = [("site", viewer.site(&bundle).into()), ("data", view::data(&data))];
+        let targets = viewer.targets;
         let engine = Engine::new(theme.clone(), &seal, globals)?;
 
         let (settings, sources) = (&site.settings, &site.sources);
@@ -72,7 +76,7 @@ impl Renderer {
             pages.collect::<Vec<_>>(),
             site.assets.iter().map(|asset| &asset.path).collect::<Vec<_>>(),
         ));
-        Ok(Self { site, theme, bundle, sidebar, seal, engine, frame, digest })
+        Ok(Self { site, theme, bundle, sidebar, seal, engine, targets, frame, digest })
     }
 
     /// Writes one page, unless the trees hold what it would give.
@@ -166,9 +170,7 @@ impl Renderer {
                 self.fill(drafted.insert(draft), sheet, edition).ok_or_else(|| {
                     Diagnostic::error("a template cuts or rewrites a URL, a body or a sidebar")
                         .in_file(self.theme.file(sheet.layout))
-                        .hint(
-                            "print it whole: it stands in for text that differs between the trees",
-                        )
+                        .hint("print it whole: each tree fills it in its own way")
                 })
             })?;
         }
@@ -181,7 +183,7 @@ impl Renderer {
         view: &dyn Fn(&mut Viewer<'a>) -> PageView<'a>,
     ) -> Result<Draft> {
         let Self { site, sidebar, seal, .. } = self;
-        let mut viewer = Viewer { site, sidebar, seal, targets: Vec::new() };
+        let mut viewer = Viewer { site, sidebar, seal, targets: self.targets.clone() };
         let text = self.engine.draft(layout, context! { page => view(&mut viewer) })?;
         Ok(Draft { text, targets: viewer.targets })
     }

@@ -142,29 +142,27 @@ pub struct Viewer<'a> {
 }
 
 impl<'a> Viewer<'a> {
-    /// The view of the site. It uses no [`Hole::Link`], so every page can share it.
-    pub fn site(&self, bundle: &Bundle) -> SiteView<'a> {
-        let (settings, sources) = (&self.site.settings, &self.site.sources);
-        let url = |path: &String| self.hole(Hole::Url(path));
-        // A browser that has cached the last version must not use it with these pages.
-        let versioned = |name: &str, content: &str| {
-            let version = self.seal.online(&format!("?v={}", Digest::of(content).short()));
-            Value::from_safe_string(self.seal.mark(Hole::Url(&[ASSETS, name].concat())) + &version)
-        };
+    /// The view of the site. Every later viewer must start with the targets that this one has.
+    pub fn site(&mut self, bundle: &Bundle) -> SiteView<'a> {
+        let (site, seal) = (self.site, self.seal);
+        let (settings, sources) = (&site.settings, &site.sources);
         let html = |own: &Option<String>, added: &str| {
             let html = [own.as_deref().unwrap_or_default(), added].concat();
-            let mark = |path: &str| self.seal.mark(Hole::Url(path));
-            Value::from_safe_string(rebase::snippet(self.site, &html, &mark))
+            Value::from_safe_string(rebase::snippet(site, &html, &|path| {
+                seal.mark(Hole::Url(path))
+            }))
         };
-        let icon = [ASSETS, "icon.svg"].concat();
+        let mut stylesheets: Vec<_> =
+            bundle.stylesheets.iter().map(|(name, css)| self.versioned(name, css)).collect();
+        stylesheets.extend(settings.css.iter().map(|path| self.path(path)));
         let links = settings.links.iter().map(|link| LinkView {
             title: &link.title,
-            url: Some(url(&link.url)),
+            url: Some(self.path(&link.url)),
             summary: None,
             new_tab: link.new_tab,
         });
-        let stylesheets = bundle.stylesheets.iter().map(|(name, css)| versioned(name, css));
-        let logo = settings.logo.as_ref();
+        let links = links.collect();
+        let (logo, icon) = (settings.logo.as_ref(), [ASSETS, "icon.svg"].concat());
         SiteView {
             title: &settings.title,
             description: settings.description.as_deref(),
@@ -180,21 +178,24 @@ impl<'a> Viewer<'a> {
             },
             edition: self.hole(Hole::Edition),
             repository: settings.repository.as_deref(),
-            logo: settings.logo.as_ref().map(url),
+            logo: logo.map(|logo| self.path(logo)),
             logo_with_title: settings.logo_with_title,
-            favicon: url(settings.favicon.as_ref().or(settings.logo.as_ref()).unwrap_or(&icon)),
-            image: logo.and_then(|logo| self.absolute(&rebase::setting(self.site, logo))),
-            stylesheets: stylesheets.chain(settings.css.iter().map(url)).collect(),
-            scripts: vec![url(&[ASSETS, "nav.js"].concat()), versioned("site.js", &bundle.script)],
-            extra_scripts: settings.js.iter().map(url).collect(),
-            links: links.collect(),
+            favicon: self.path(settings.favicon.as_ref().or(logo).unwrap_or(&icon)),
+            image: logo.and_then(|logo| self.absolute(&rebase::setting(site, logo))),
+            stylesheets,
+            scripts: vec![
+                self.path(&[ASSETS, "nav.js"].concat()),
+                self.versioned("site.js", &bundle.script),
+            ],
+            extra_scripts: settings.js.iter().map(|path| self.path(path)).collect(),
+            links,
             search: settings.search,
             head: html(&settings.head, &sources.head),
             footer: html(&settings.footer, &sources.footer),
             edit_text: settings.edit_text.as_deref(),
             back_to_top: settings.back_to_top.as_deref(),
             contents: self.hole(Hole::Contents),
-            contents_url: url(&self.sidebar.contents),
+            contents_url: self.link(Target::file(&self.sidebar.contents)),
         }
     }
 
@@ -220,7 +221,8 @@ impl<'a> Viewer<'a> {
         trail.splice(..0, part);
         let listed = node.filter(|_| page.lists_children);
         let children = listed.map_or(&[][..], |node| &navigation.nodes[node].children);
-        let children = children.iter().filter(|&&child| self.sidebar.target(child).is_some());
+        let sidebar = self.sidebar;
+        let children = children.iter().filter(|&&child| sidebar.target(child).is_some());
         let mut neighbour = |page: Option<PageId>| Some(self.entry(navigation.node(page?)?).into());
         let (previous, next) = (neighbour(navigation.previous(id)), neighbour(navigation.next(id)));
         let edit_url = site.settings.edit_url.as_ref().filter(|_| !page.generated);
@@ -239,7 +241,7 @@ impl<'a> Viewer<'a> {
             sidebar: page.has_sidebar.then(|| self.hole(Hole::Sidebar)),
             breadcrumbs: trail.into_iter().map(|node| self.entry(node)).collect(),
             outline: outline(&document.headings[usize::from(opening.is_some())..]),
-            children: children.collect::<Vec<_>>().into_iter().map(|&id| self.entry(id)).collect(),
+            children: children.map(|&id| self.entry(id)).collect(),
             previous,
             next,
             edit_url: edit_url.map(|pattern| pattern.replace("{path}", &url::encode(&page.path))),
@@ -294,6 +296,17 @@ impl<'a> Viewer<'a> {
             ..LinkView::default()
         };
         fragments.iter().map(link).collect()
+    }
+
+    /// The URL of one of the bundle's files. A browser must not pair an older one with this page.
+    fn versioned(&mut self, name: &str, content: &str) -> Value {
+        let url = self.path(&[ASSETS, name].concat());
+        let version = self.seal.online(&format!("?v={}", Digest::of(content).short()));
+        Value::from_safe_string(format!("{url}{version}"))
+    }
+
+    fn path(&mut self, written: &str) -> Value {
+        self.link(rebase::setting(self.site, written))
     }
 
     fn link(&mut self, target: Target) -> Value {
