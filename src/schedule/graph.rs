@@ -42,7 +42,7 @@ impl<'env, N: Note> Graph<'env, N> {
     ///
     /// # Panics
     ///
-    /// If an input belongs to another graph. So do [`map`](Self::map) and [`chunks`](Self::chunks).
+    /// If an input belongs to another graph. So does [`map`](Self::map).
     pub fn task<I: Inputs, T: Send + Sync + 'static>(
         &mut self,
         name: impl Into<String>,
@@ -83,27 +83,6 @@ impl<'env, N: Note> Graph<'env, N> {
                 Ok(Box::new(part?))
             }),
             join: |parts| Arc::new(typed::<Vec<T>>(parts).flatten().collect::<Vec<T>>()),
-        })
-    }
-
-    /// As [`map`](Self::map), with one call and one result for each chunk of indices.
-    ///
-    /// Chunks are never empty. Their bounds depend on the number of threads.
-    pub fn chunks<I: Inputs, T: Send + Sync + 'static>(
-        &mut self,
-        name: impl Into<String>,
-        inputs: I,
-        count: impl Fn(&I::Values) -> usize + Send + Sync + 'env,
-        work: impl Fn(&mut Context<N>, &I::Values, Range<usize>) -> Result<T, N> + Send + Sync + 'env,
-    ) -> Task<Vec<T>> {
-        self.add(Node {
-            name: name.into(),
-            inputs: self.indices(inputs),
-            count: Some(Box::new(move |results| count(&inputs.values(results)))),
-            chunk: Box::new(move |cx, results, items| {
-                Ok(Box::new(work(cx, &inputs.values(results), items)?))
-            }),
-            join: |parts| Arc::new(typed::<T>(parts).collect::<Vec<T>>()),
         })
     }
 

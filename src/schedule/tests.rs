@@ -63,16 +63,14 @@ fn results_and_notes_keep_their_order_on_any_number_of_threads() {
             Ok(item)
         };
         let items = graph.map("items", count, |count| **count, work);
-        let ranges = graph.chunks("ranges", count, |count| **count, |_, _, range| Ok(range));
         graph.task("early", (), |cx, ()| {
             cx.notes().push("error".into());
             Ok(())
         });
         let run = run(graph, threads);
         assert!(run.get(items).unwrap().iter().copied().eq(0..1000));
-        assert!(run.get(ranges).unwrap().iter().cloned().flatten().eq(0..1000));
         assert_eq!(run.notes, ["warning 0", "warning 400", "warning 800", "error"]);
-        assert_eq!(outcomes(&run)[1..], [Outcome::Done, Outcome::Done, Outcome::Degraded]);
+        assert_eq!(outcomes(&run)[1..], [Outcome::Done, Outcome::Degraded]);
         assert_eq!(run.records[1].items, Some(1000));
     }
 }
