@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["templates/**/*.js"],
+    files: ["templates/**/*.js", "src/**/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     // These files are joined, and share their top-level names. `tsc` checks those across files.
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },

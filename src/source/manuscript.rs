@@ -91,19 +91,29 @@ impl Manuscript {
 
     /// Where `key` stands in the front matter, or else the whole file.
     pub fn locate(&self, key: &str) -> Location {
-        let sets_key = |line: &str| {
-            line.strip_prefix(key).is_some_and(|rest| rest.trim_start().starts_with(':'))
-        };
-        Location {
-            line: self.header.lines().position(sets_key).map(|index| index + 1),
-            ..Location::file(&self.file)
-        }
+        Location { line: self.entry(key).map(|(index, _)| index + 1), ..Location::file(&self.file) }
+    }
+
+    /// The text of `value`, which `key` has. A number keeps its spelling: `1.10` is not `1.1`.
+    pub fn spell(&self, key: &str, value: &Value) -> Option<String> {
+        let written = value.as_number().and_then(|number| {
+            let word = self.entry(key)?.1.split_whitespace().next()?;
+            (word.parse() == Ok(number)).then(|| word.to_owned())
+        });
+        written.or_else(|| value.to_text()).filter(|text| !text.trim().is_empty())
+    }
+
+    /// The index of the line that sets `key`, and what follows the colon there.
+    fn entry(&self, key: &str) -> Option<(usize, &str)> {
+        self.header.lines().enumerate().find_map(|(index, line)| {
+            Some((index, line.strip_prefix(key)?.trim_start().strip_prefix(':')?))
+        })
     }
 
     /// The page that this is at `route`, with what `front_matter` says in the keys that all
     /// formats share.
     pub fn page(&self, route: Route, front_matter: Value) -> Page {
-        let text = |key| front_matter.get(key).to_text().filter(|text| !text.trim().is_empty());
+        let text = |key| self.spell(key, front_matter.get(key));
         let flag = |key| front_matter.get(key).as_bool();
         Page {
             path: self.path.clone(),

@@ -8,6 +8,7 @@ pub mod data;
 mod diagrams;
 mod directive;
 mod format;
+mod hierarchy;
 mod jekyll;
 mod liquid;
 mod manuscript;

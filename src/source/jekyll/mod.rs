@@ -11,7 +11,6 @@ mod defaults;
 mod discover;
 mod document;
 mod expand;
-mod hierarchy;
 mod includes;
 mod item;
 mod permalink;
@@ -24,7 +23,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::config::Config;
-pub use self::hierarchy::{Member, outline};
 use self::settings::Customs;
 use super::{Format, Listing, Manuscript, Material, Sources};
 use crate::diagnostic::{Diagnostic, Result};

@@ -1,10 +1,10 @@
 //! Lays out the sidebar: the pages, then the external links, then each collection.
 
 use super::config::Config;
-use super::hierarchy::{self, Member};
 use super::item::{self, Item, Role};
 use super::settings::site_url;
 use crate::diagnostic::Diagnostic;
+use crate::source::hierarchy::{self, Member};
 use crate::source::{Entry, Kind, PageId, name};
 use crate::url;
 use crate::value::Value;
@@ -72,10 +72,7 @@ impl<'a> Sidebar<'a> {
     fn new(config: &'a Config, items: &'a [Item]) -> Self {
         let title = |item: &Item| {
             let is_page = item.role != Role::Data && item::is_markup(&item.manuscript.path);
-            item.front_matter
-                .get("title")
-                .to_text()
-                .filter(|title| is_page && !title.trim().is_empty())
+            item.manuscript.spell("title", item.front_matter.get("title")).filter(|_| is_page)
         };
         Self { config, items, titles: items.iter().map(title).collect() }
     }
@@ -96,7 +93,7 @@ impl<'a> Sidebar<'a> {
     ) -> (Vec<Entry>, Vec<Entry>) {
         let case_insensitive = self.config.get("nav_sort").as_str() == Some("case_insensitive");
         let members: Vec<_> = self.members(collection).collect();
-        hierarchy::outline_and_strays(&members, case_insensitive, faults)
+        hierarchy::outline(&members, case_insensitive, faults)
     }
 
     /// A collection whose documents say where they stand, in a site that lists none for the theme.

@@ -30,9 +30,7 @@ impl Folder {
             let home = Manuscript::split(name, &file, input.optional_text(&file).ok()??)
                 .ok()
                 .filter(is_published)?;
-            home.front_matter
-                .get("title")
-                .to_text()
+            home.spell("title", home.front_matter.get("title"))
                 .or_else(|| markdown::first_heading(home.body.as_str(), &Dialect::default()))
         };
         let title = ["index.md", "README.md"].into_iter().filter(|_| needs_title).find_map(title);

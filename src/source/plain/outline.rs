@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::markdown::{self, Dialect};
-use crate::source::jekyll::{self, Member};
+use crate::source::hierarchy::{self, Member};
 use crate::source::{Entry, Kind, Manuscript, Page, name};
 use crate::{limits, url};
 
@@ -129,8 +129,9 @@ fn adopt_by_title(
         front_matter: &pages[id].front_matter,
         manuscript: manuscripts[id],
     };
-    let mut open =
-        jekyll::outline(&(0..pages.len()).map(member).collect::<Vec<_>>(), false, faults);
+    let members: Vec<_> = (0..pages.len()).map(member).collect();
+    let (mut open, strays) = hierarchy::outline(&members, false, faults);
+    open.extend(strays);
     while let Some(entry) = open.pop() {
         for child in entry.children {
             if let (Kind::Page(parent), Kind::Page(id)) = (&entry.kind, &child.kind) {

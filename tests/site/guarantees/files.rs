@@ -71,11 +71,18 @@ fn accents_match_whether_composed_or_not() {
 
 #[test]
 fn any_scalar_is_a_title() {
-    let titles = ["1984", "2027-01-02", "1.5", "No", "true"];
+    let titles = ["1984", "2027-01-02", "1.5", "1.10", "007", "No", "true"];
     let site = titles.iter().enumerate().fold(Site::plain(), |site, (index, title)| {
         site.page(&format!("{index}.md"), &format!("title: {title}"), "")
     });
     assert_eq!(site.build().clean().titles(), titles);
+}
+
+#[test]
+fn versions_that_are_equal_as_numbers_are_different_parents() {
+    let site = Site::plain().page("a.md", "title: 1.1", "").page("b.md", "title: 1.10", "");
+    let built = site.page("0.md", "title: Fix\nparent: 1.10", "").build();
+    assert_eq!(built.clean().titles(), ["1.1", "1.10", "Fix"]);
 }
 
 #[test]

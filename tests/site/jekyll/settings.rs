@@ -126,8 +126,7 @@ fn extra_files_come_from_the_project_and_stay_in_the_site() {
 
 #[test]
 fn the_old_themes_script_interface_is_there_if_it_is_called() {
-    let has_interface = |body| {
-        Site::jekyll("").page("a.md", "", body).build().html("a.html").contains("window.jtd")
-    };
+    let has_interface =
+        |body| Site::jekyll("").page("a.md", "", body).build().html("a.html").contains("jtd: {");
     assert!(has_interface("<script>jtd.setTheme('dark')</script>") && !has_interface("Text."));
 }

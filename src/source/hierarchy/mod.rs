@@ -22,19 +22,8 @@ pub struct Member<'a> {
     pub manuscript: &'a Manuscript,
 }
 
-/// The entries of `members`, whose order settles ties. Those that have no place come last.
+/// The entries of `members`, whose order settles ties, and apart from them those without a place.
 pub fn outline(
-    members: &[Member],
-    case_insensitive: bool,
-    faults: &mut Vec<Diagnostic>,
-) -> Vec<Entry> {
-    let (mut placed, strays) = outline_and_strays(members, case_insensitive, faults);
-    placed.extend(strays);
-    placed
-}
-
-/// As [`outline`], with the entries that have no place apart.
-pub(super) fn outline_and_strays(
     members: &[Member],
     case_insensitive: bool,
     faults: &mut Vec<Diagnostic>,
@@ -61,7 +50,7 @@ impl Claim {
         let title = |key| {
             let value = member.front_matter.get(key);
             let named = value.items().first().filter(|value| **value != Value::Bool(false));
-            named.and_then(Value::to_text).filter(|title| !title.is_empty())
+            member.manuscript.spell(key, named?)
         };
         Self {
             parent: title("parent"),
