@@ -30,6 +30,7 @@ pub struct Report {
     /// Absent if the build failed before it was linked.
     pub(crate) site: Option<Arc<Site>>,
     /// Absent if the build failed, and left the trees as they were.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command shows it"))]
     pub(crate) changes: Option<Changes>,
     pub(crate) dialect: Dialect,
     pub(crate) reads: Reads,
@@ -162,6 +163,8 @@ fn presentable(mut diagnostics: Vec<Diagnostic>, input: &Input) -> Vec<Diagnosti
             let line = files.entry(place.file.clone()).or_insert_with(read).get(index);
             place.excerpt = line.filter(|line| line.len() <= LONGEST_EXCERPT).cloned();
         }
+        // This drops the `./` that authors put in paths.
+        place.file = place.file.components().collect();
         if let Ok(relative) = place.file.strip_prefix(&here) {
             place.file = if relative.as_os_str().is_empty() { ".".into() } else { relative.into() };
         }

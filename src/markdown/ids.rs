@@ -10,6 +10,10 @@ use crate::url;
 /// The attribute that holds what to make an element's id from, if not its text.
 pub const STEM: &str = "id stem";
 
+/// The attribute that lists, one to a line, the tags that a heading shows as text. Other tools
+/// drop the `<T>` of `Vec<T>`, so links to the heading do not have it.
+pub const SHOWN_TAGS: &str = "shown tags";
+
 /// The id for a heading with this text, if no other has it yet.
 pub fn heading_id(text: &str, ids: Ids) -> String {
     let text = url::composed(if ids == Ids::Trimmed { text.trim() } else { text }).to_lowercase();
@@ -46,10 +50,12 @@ pub fn assign(root: &mut Element, ids: Ids, problems: &mut Vec<Problem>) {
     });
     root.visit_mut(&mut |element| {
         let stem = element.attributes.remove(STEM);
+        let tags = element.attributes.remove(SHOWN_TAGS).unwrap_or_default();
         if element.attributes.get("id") != Some("") {
             return;
         }
-        let stem = stem.unwrap_or_else(|| heading_id(&element.text(), ids));
+        let words = || tags.lines().fold(element.text(), |text, tag| text.replacen(tag, "", 1));
+        let stem = stem.unwrap_or_else(|| heading_id(&words(), ids));
         let mut id = stem.clone();
         while taken.contains_key(&id) {
             let number = taken.entry(stem.clone()).or_default();

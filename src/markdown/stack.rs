@@ -3,6 +3,7 @@
 //! Markdown's elements always nest, but the HTML among them need not. Whatever the order of the
 //! tags, the result is a tree, and it is never deeper than the limit.
 
+use super::ids::SHOWN_TAGS;
 use super::{Element, Node, tags};
 use crate::limits;
 
@@ -147,7 +148,12 @@ impl Stack {
             if let Opener::Html(Some(written)) = opener {
                 // An unknown tag that is never closed is prose, as in "a Vec<T>".
                 self.text(&written);
-                self.top().children.extend(element.children);
+                let top = self.top();
+                top.children.extend(element.children);
+                if top.heading_level().is_some() {
+                    let others = top.attributes.remove(SHOWN_TAGS).unwrap_or_default();
+                    top.attributes.set(SHOWN_TAGS, others + &written + "\n");
+                }
             } else {
                 self.push(element);
             }

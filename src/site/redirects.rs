@@ -6,12 +6,16 @@ use indexmap::IndexMap;
 use super::Target;
 use super::routes::{Owner, Routes};
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::settings::Settings;
 use crate::source::{Destination, PageId, Redirect, Sources};
 use crate::url::{self, Route};
 
 /// Old ids, without the `#`, and where each now leads.
 pub type Fragments = Vec<(String, Target)>;
+
+/// The redirects of whole pages that got their path, by that path.
+type Claimed<'a> = IndexMap<&'a str, &'a Redirect, foldhash::fast::RandomState>;
 
 /// A page that only leads onward.
 #[derive(Clone, Debug, Hash)]
@@ -32,23 +36,16 @@ pub fn settle(
     let claimed = claim(sources, routes, faults);
     let mut stubs = IndexMap::<_, _, foldhash::fast::RandomState>::default();
     for (&file, redirect) in &claimed {
-        // A redirect that is not settled yet looks like a file.
-        let mut target = destination(settings, redirect, routes, faults);
-        for _ in 0..crate::limits::NESTING {
-            let Target::File { path, suffix } = &target else { break };
-            let Some(onward) = claimed.get(path.as_str()) else { break };
-            target =
-                destination(settings, onward, routes, &mut Vec::new()).with(url::split(suffix));
-        }
-        if matches!(&target, Target::File { path, .. } if claimed.contains_key(path.as_str())) {
+        let first = destination(settings, redirect, routes, faults);
+        let target = follow(first, settings, &claimed, routes).unwrap_or_else(|| {
             let message = format!("the redirect from `{file}` never reaches a page");
             faults.push(fault(
                 redirect,
                 message,
                 "it goes round in a circle: point it at the final address",
             ));
-            target = Target::file("index.html");
-        }
+            Target::file("index.html")
+        });
         // A short address such as `/chat` stays in links, so that there is one place to change it.
         if !matches!(target, Target::Elsewhere(_)) {
             routes.settle(file, target.clone());
@@ -75,13 +72,31 @@ pub fn settle(
     (stubs.into_values().collect(), moved)
 }
 
-/// The redirects of whole pages that got their path, by that path.
+/// The last stop within the site on the way that starts at `target`, unless that never ends.
+fn follow(
+    mut target: Target,
+    settings: &Settings,
+    claimed: &Claimed,
+    routes: &Routes,
+) -> Option<Target> {
+    for _ in 0..limits::NESTING {
+        // A redirect that is not settled yet looks like a file.
+        let Target::File { path, suffix } = &target else { return Some(target) };
+        let Some(onward) = claimed.get(path.as_str()) else { return Some(target) };
+        match destination(settings, onward, routes, &mut Vec::new()) {
+            Target::Elsewhere(_) => return Some(target),
+            next => target = next.with(url::split(suffix)),
+        }
+    }
+    None
+}
+
 fn claim<'a>(
     sources: &'a Sources,
     routes: &mut Routes,
     faults: &mut Vec<Diagnostic>,
-) -> IndexMap<&'a str, &'a Redirect, foldhash::fast::RandomState> {
-    let mut claimed = IndexMap::<&str, &Redirect, _>::default();
+) -> Claimed<'a> {
+    let mut claimed = Claimed::default();
     for redirect in sources.redirects.iter().filter(|redirect| redirect.fragment.is_none()) {
         let file = redirect.from.file.as_str();
         let rival = match routes.claim(file, Owner::Redirect(None), &redirect.origin.file, faults) {

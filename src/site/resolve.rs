@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::routes::Routes;
 use super::{Fragments, Target};
@@ -35,6 +35,8 @@ pub struct Resolver<'a> {
     input: &'a Input,
     /// Images from outside the content folder, by their path in the trees.
     borrowed: BTreeMap<String, Asset>,
+    /// The folders beside the site that links have led into.
+    neighbours: HashSet<String>,
     broken: usize,
 }
 
@@ -55,6 +57,7 @@ impl<'a> Resolver<'a> {
             moved,
             input,
             borrowed: BTreeMap::new(),
+            neighbours: HashSet::default(),
             broken: 0,
         }
     }
@@ -96,7 +99,10 @@ impl<'a> Resolver<'a> {
         match self.in_project(page, link, &path, parts) {
             Some(Ok(target)) => (target, None),
             Some(Err(fault)) => (as_written(), Some(fault)),
-            None => (as_written(), Some(self.missing(page, link, &path))),
+            None => match self.neighbour(page, link, &path) {
+                Some(folder) => (as_written(), self.first_link_into(folder, written)),
+                None => (as_written(), Some(self.missing(page, link, &path))),
+            },
         }
     }
 
@@ -190,6 +196,27 @@ impl<'a> Resolver<'a> {
         let (scheme, folder) = browse_url.split_once("://")?;
         let joined = url::join(folder, &url::encode(&from_sources))?;
         Some(Ok(Target::Elsewhere(format!("{scheme}://{joined}")).with(parts)))
+    }
+
+    /// The folder beside the site that a link to a web page climbs into, such as `std`.
+    fn neighbour<'p>(&self, page: PageId, link: &Link, path: &'p str) -> Option<&'p str> {
+        let from = url::folder(&self.sources.pages[page].route.file);
+        let is_web_page = path.ends_with('/') || url::has_extension(path, &["html"]);
+        let climbs_out = is_web_page && !link.embedded && url::join(from, path).is_none();
+        let (folder, _) =
+            path.trim_start_matches("./").trim_start_matches("../").split_once('/')?;
+        climbs_out.then_some(folder)
+    }
+
+    /// Books that share a host link to each other hundreds of times, and one setting allows all.
+    fn first_link_into(&mut self, folder: &str, written: &str) -> Option<Diagnostic> {
+        self.neighbours.insert(folder.into()).then(|| {
+            let message = format!("broken link `{written}`: it leads out of the site");
+            Diagnostic::warning(message).hint(format!(
+                "if something else serves `../{folder}/`, list that in `allow-links`; \
+                 only the first link into it is reported"
+            ))
+        })
     }
 
     fn missing(&mut self, page: PageId, link: &Link, path: &str) -> Diagnostic {

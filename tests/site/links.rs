@@ -53,6 +53,14 @@ fn links_that_something_else_serves_can_be_allowed() {
 }
 
 #[test]
+fn each_folder_beside_the_site_gets_one_warning() {
+    let links = "[a](../../std/a.html) [b](../../std/b.html) [c](../../book/) [d](../../x/d.md)\n";
+    let built = kiln().file("a/b.md", links).build();
+    assert_eq!(built.report.diagnostics().len(), 3);
+    built.reports(&["std/a.html", "`../std/`"]).reports(&["`../book/`"]).reports(&["x/d.md"]);
+}
+
+#[test]
 fn the_sites_own_address_works_offline_too() {
     let site = kiln().file(
         "a.md",

@@ -82,6 +82,14 @@ fn redirects_lead_straight_to_their_final_target() {
 }
 
 #[test]
+fn only_the_last_redirect_of_a_chain_names_another_host() {
+    let redirects = "[output.html.redirect]\nx = \"y.html\"\ny = \"https://example.org/\"\n";
+    let built = Site::book(redirects, "- [A](a.md)\n").file("a.md", "").build().clean();
+    assert!(built.html("x.html").contains("url=y.html"));
+    assert!(built.html("y.html").contains("url=https://example.org/"));
+}
+
+#[test]
 fn a_redirect_may_not_hide_a_page_or_go_in_a_circle() {
     let redirects = "[output.html.redirect]\n\"/a.html\" = \"x.html\"\n\"/x.html\" = \"y.html\"\n\"/y.html\" = \"x.html\"\n";
     let built = Site::book(redirects, "- [A](a.md)\n").file("a.md", "Alive.\n").build();
