@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::markdown::{Dialect, Ids, MathsDelimiters};
 use crate::url::{self, Route};
-use crate::{document, glob, highlight, source};
+use crate::{document, glob, highlight, maths, render, search, source};
 
 /// A parser, and the pieces of syntax that random input for it is made of.
 pub struct Parser {
@@ -19,7 +19,7 @@ pub struct Parser {
 }
 
 /// Every parser that is trifold's own.
-pub const PARSERS: [Parser; 6] = [
+pub const PARSERS: [Parser; 8] = [
     Parser {
         name: "markdown",
         run: markdown,
@@ -50,6 +50,16 @@ pub const PARSERS: [Parser; 6] = [
         name: "highlight",
         run: highlight::exercise,
         pieces: "\"·'·r#\"·/*·*/·//·#·\\·$·{·}·<·>·:·\n· ·fn·a·0x·é",
+    },
+    Parser {
+        name: "maths",
+        run: |tex| _ = maths::mathml(tex, tex.len().is_multiple_of(2)),
+        pieces: "\\def·\\newcommand·\\a·#1·[1]·{·}·^·_·\\frac·\\left(·\\right)·\\begin{matrix}·\\end{matrix}·&·\\\\·\\text·\\·%·\n· ·x·é",
+    },
+    Parser {
+        name: "files",
+        run: files,
+        pieces: "\"·'·,·\n·url(·)·@import ·/*·*/·//·\\·{·}·#{·@for·<a href=·<img srcset=·<style>·>·/a·aB·_·::·+·é·窑",
     },
 ];
 
@@ -84,6 +94,13 @@ fn markdown(text: &str) {
                 && document.has_id(&heading.id))
         );
     }
+}
+
+/// The small readers: of CSV, of Sass, of the URLs in CSS and HTML, and of words for search.
+fn files(text: &str) {
+    _ = source::data::records(text, ',', Path::new("a.csv"));
+    render::exercise(text);
+    search::split_words(text, |word, _| assert!(!word.is_empty() && str::from_utf8(word).is_ok()));
 }
 
 fn summary(text: &str) {

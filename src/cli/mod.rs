@@ -9,6 +9,7 @@ mod print;
 mod serve;
 mod timings;
 
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -68,7 +69,8 @@ fn once(flags: &Once, typeset: bool) -> Result<bool> {
             print::status("Typeset", &print::path(pdf));
         }
     }
-    Ok(report.is_success())
+    // The process is about to end, and freeing a site piece by piece adds a tenth to its time.
+    Ok(ManuallyDrop::new(report).is_success())
 }
 
 fn configure(flags: &Common) -> Build {

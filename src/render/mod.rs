@@ -41,3 +41,14 @@ fn editions(settings: &Settings, path: &str) -> impl Iterator<Item = (Tree, Edit
         .into_iter()
         .filter(move |&(tree, _)| tree == Tree::Online || is_offline)
 }
+
+/// Reads `text` as Sass, CSS and HTML, and panics if the URLs that are found in it overlap.
+#[cfg(any(test, fuzzing))]
+pub fn exercise(text: &str) {
+    _ = sass::meter::instrument("a.scss".as_ref(), text);
+    for path in ["a.css", "a.html"] {
+        let found = rebase::references(path, text);
+        assert!(found.is_sorted_by(|a, b| a.0.end <= b.0.start), "{found:?}");
+        assert!(found.iter().all(|(range, _)| text.get(range.clone()).is_some()), "{found:?}");
+    }
+}

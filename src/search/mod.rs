@@ -27,6 +27,8 @@ use serde_json::json;
 pub use self::part::Part;
 pub use self::scanner::{index, parts};
 use self::script::Scripts;
+#[cfg(any(test, fuzzing))]
+pub use self::words::split as split_words;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::output::Output;

@@ -37,8 +37,8 @@ fn read(Found { path, file }: &Found, input: &Input) -> Result<Value> {
             })
         }),
         "toml" => value::from_toml(&text, file),
-        "csv" => Ok(records(&text, ',')),
-        "tsv" => Ok(records(&text, '\t')),
+        "csv" => records(&text, ',', file),
+        "tsv" => records(&text, '\t', file),
         _ => value::from_yaml(&text, file, 1),
     }
 }
@@ -56,24 +56,28 @@ fn insert(map: &mut Map, path: &str, value: Value) {
 }
 
 /// A map for each row, with the keys of the first.
-fn records(text: &str, separator: char) -> Value {
-    let mut rows =
-        rows(text, separator).into_iter().filter(|row| row.iter().any(|cell| !cell.is_empty()));
+pub fn records(text: &str, separator: char, file: &Path) -> Result<Value> {
+    let rows = rows(text, separator).map_err(|quote| {
+        Diagnostic::error("this quote is never closed")
+            .at(Location::offset(file, text, quote))
+            .hint("close it, and write `\"\"` for a quote inside quotes")
+    })?;
+    let mut rows = rows.into_iter().filter(|row| row.iter().any(|cell| !cell.is_empty()));
     let keys = rows.next().unwrap_or_default();
     let value = |cell: String| if cell.is_empty() { Value::Nil } else { cell.into() };
-    rows.map(|row| keys.iter().cloned().zip(row.into_iter().map(value)).collect::<Map>().into())
-        .collect()
+    let record = |row: Vec<_>| Map::from_iter(keys.iter().cloned().zip(row.into_iter().map(value)));
+    Ok(rows.map(|row| record(row).into()).collect())
 }
 
-fn rows(text: &str, separator: char) -> Vec<Vec<String>> {
-    let (mut rows, mut row, mut cell, mut is_quoted) =
-        (Vec::new(), Vec::new(), String::new(), false);
-    let mut chars = text.chars().chain(['\n']).peekable();
-    while let Some(c) = chars.next() {
+/// The cells of each row, or else the offset of a quote that stays open.
+fn rows(text: &str, separator: char) -> Result<Vec<Vec<String>>, usize> {
+    let (mut rows, mut row, mut cell, mut quote) = (Vec::new(), Vec::new(), String::new(), None);
+    let mut chars = text.char_indices().chain([(text.len(), '\n')]).peekable();
+    while let Some((at, c)) = chars.next() {
         match c {
-            '"' if is_quoted && chars.next_if_eq(&'"').is_some() => cell.push('"'),
-            '"' if is_quoted || cell.is_empty() => is_quoted = !is_quoted,
-            _ if is_quoted || c != separator && c != '\n' => cell.push(c),
+            '"' if quote.is_some() && chars.next_if(|next| next.1 == '"').is_some() => cell.push(c),
+            '"' if quote.is_some() || cell.is_empty() => quote = quote.xor(Some(at)),
+            _ if quote.is_some() || c != separator && c != '\n' => cell.push(c),
             _ => {
                 row.push(std::mem::take(&mut cell));
                 if c == '\n' {
@@ -82,5 +86,16 @@ fn rows(text: &str, separator: char) -> Vec<Vec<String>> {
             }
         }
     }
-    rows
+    quote.map_or(Ok(rows), Err)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quotes_hold_separators_and_must_be_closed() {
+        assert_eq!(rows("a,\"b,\n\"\"c\"\nd", ',').unwrap(), [vec!["a", "b,\n\"c"], vec!["d"]]);
+        assert_eq!(rows("a,b\nc,\"d\ne,f", ','), Err(6));
+    }
 }

@@ -3,7 +3,7 @@
 //! Imports come from the theme or through [`Input`], so they are confined and recorded like any
 //! other read.
 
-mod meter;
+pub(super) mod meter;
 
 use std::cell::RefCell;
 use std::path::{Component, Path, PathBuf};
