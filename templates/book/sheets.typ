@@ -56,7 +56,8 @@
   // The room for a number at each depth, and so the indent of the next.
   let gutter(depth) = if is-numbered { 2.1em + 0.75em * depth } else { 1.3em }
   let leader = box(width: 1fr, repeat(text(fill: luma(150), " .")))
-  for (rank, depth, number, title, page, target) in entries {
+  for (index, (rank, depth, number, title, page, target)) in entries.enumerate() {
+    let has-children = index + 1 < entries.len() and entries.at(index + 1).depth > depth
     let is-main = depth == 0 and not is-flat
     if rank == "part" {
       block(above: 2.1em, below: 0.9em, sticky: true, link(target, text(size: 12.5pt, weight: "semibold", fill: accent, {
@@ -69,7 +70,7 @@
     }
     let start = range(depth).map(gutter).sum(default: 0em)
     let hang = if number == none { 0em } else { gutter(depth) }
-    block(above: if is-main { 1em } else { 0.58em }, below: 0pt, pad(
+    block(above: if is-main { 1em } else { 0.58em }, below: 0pt, sticky: has-children, pad(
       ..if site.right-to-left { (right: start + hang, left: 2.4em) } else { (left: start + hang, right: 2.4em) },
       link(target, text(weight: if is-main { "semibold" } else { "regular" }, {
         if number != none { h(-hang) + box(width: hang, number) }

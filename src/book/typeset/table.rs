@@ -13,7 +13,7 @@ use crate::markdown::{self, Element, Node};
 const PADDING: f32 = 1.0;
 
 /// How much more fits in a line of a table than in one of running text.
-const DENSITY: f32 = 1.2;
+const DENSITY: f32 = 1.15;
 
 /// How much wider bold type is.
 const BOLD: f32 = 1.12;
@@ -247,7 +247,7 @@ impl Gauge {
         }
         for child in &element.children {
             match child {
-                Node::Text(text) => self.text(text),
+                Node::Text(text) => self.text(text, if element.tag == "code" { 0.5 } else { 0.25 }),
                 Node::Maths(maths) => self.add(width(&maths.tex).min(LONGEST_WORD)),
                 Node::Element(child) if is_unseen(child) => {}
                 Node::Element(child) => self.element(child),
@@ -262,12 +262,13 @@ impl Gauge {
         self.end_line(breaks);
     }
 
-    fn text(&mut self, text: &str) {
+    /// Measures text in which a space takes `space` ems.
+    fn text(&mut self, text: &str, space: f32) {
         for word in text.split_inclusive(is_break) {
             self.add(width(word.trim_end()));
             if word.ends_with(is_break) {
                 self.word = 0.0;
-                self.line += 0.25;
+                self.line += space;
             }
         }
     }
