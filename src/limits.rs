@@ -17,5 +17,11 @@ pub const INCLUDES: usize = 10_000;
 /// How many tags, turns of a loop and the like the Liquid of one page may take.
 pub const LIQUID_STEPS: usize = 2_000_000;
 
+/// How many instructions one run of a template may take. Each 64 bytes that it makes count as one.
+pub const TEMPLATE_STEPS: u64 = 5_000_000;
+
+/// How many calls and turns of loops one stylesheet may take.
+pub const SASS_STEPS: usize = 100_000;
+
 /// How many values one YAML file may hold once its aliases are expanded.
 pub const YAML_NODES: usize = 1_000_000;

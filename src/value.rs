@@ -120,10 +120,11 @@ pub fn from_yaml<T: DeserializeOwned>(text: &str, file: &Path, first_line: usize
         let rendered = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
         // The parser's own line number ignores whatever stands above the YAML.
         let reason = rendered.rsplit_once(" at line ").map_or(&*rendered, |(reason, _)| reason);
-        let hint = match error.budget_breach() {
+        let usual = match error.budget_breach() {
             Some(_) => "split the file, or use fewer aliases",
             None => "indent with spaces, and put quotes around a value that holds `: ` or starts with a symbol",
         };
+        let hint = syntax_hint(text, first_line, usual);
         Diagnostic::error(format!("invalid YAML: {reason}")).at(place).hint(hint)
     })
 }
@@ -134,7 +135,18 @@ pub fn from_toml<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
         let offset = error.span().map_or(0, |span| span.start);
         Diagnostic::error(format!("invalid TOML: {}", error.message()))
             .at(Location::offset(file, text, offset))
-            .hint("write `key = \"value\"`, with straight quotes around text")
+            .hint(syntax_hint(text, 1, "write `key = \"value\"`, with straight quotes around text"))
+    })
+}
+
+/// `usual`, unless the syntax has a no-break space in it, as text copied from a web page may.
+fn syntax_hint(text: &str, first_line: usize, usual: &str) -> String {
+    let has_one = |line: &str| {
+        ["\u{A0}=", ":\u{A0}", "=\u{A0}", "-\u{A0}"].iter().any(|pair| line.contains(pair))
+            || line.trim_start_matches(' ').starts_with('\u{A0}')
+    };
+    text.lines().position(has_one).map_or(usual.into(), |index| {
+        format!("line {} has a no-break space (U+00A0): type a plain one", first_line + index)
     })
 }
 

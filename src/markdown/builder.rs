@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::allowance::Allowance;
 use super::attributes::AttributeList;
 use super::stack::Stack;
 use super::{Attributes, Dialect, Element, Node, Parse, code, footnotes, ids, toc, typography};
@@ -26,6 +27,7 @@ pub struct Builder<'d> {
     pub links: Rc<HashMap<String, (String, String)>>,
     pub definitions: HashMap<String, AttributeList>,
     pub abbreviations: Vec<(String, String)>,
+    pub allowance: Rc<Allowance>,
     /// A page can change these two with `{::options}`.
     pub markdown_in_html: bool,
     toc_levels: RangeInclusive<u8>,
@@ -42,6 +44,7 @@ impl<'d> Builder<'d> {
             links: Rc::default(),
             definitions: HashMap::default(),
             abbreviations: Vec::new(),
+            allowance: Rc::default(),
             markdown_in_html: dialect.markdown_in_html,
             toc_levels: dialect.toc_levels.clone(),
             pending: None,
@@ -102,9 +105,11 @@ impl<'d> Builder<'d> {
         let mut attributes = Attributes::default();
         for name in &list.names {
             match self.definitions.get(name) {
-                Some(definition) => attributes.merge(definition.attributes.clone()),
+                Some(found) if self.allowance.grants(found.attributes.bytes()) => {
+                    attributes.merge(found.attributes.clone());
+                }
                 None if name == "toc" => attributes.set(toc::MARKER, ""),
-                None => {}
+                _ => {}
             }
         }
         attributes.merge(list.attributes.clone());
@@ -123,7 +128,8 @@ impl<'d> Builder<'d> {
         if self.dialect.guillemets {
             typography::guillemets(&mut root);
         }
-        typography::abbreviate(&mut root, &self.abbreviations);
+        typography::abbreviate(&mut root, &self.abbreviations, &self.allowance);
+        problems.extend(self.allowance.overrun());
         ids::assign(&mut root, self.dialect.ids, &mut problems);
         toc::fill(&mut root, &self.toc_levels);
         Parse { root, problems }

@@ -39,10 +39,12 @@ impl Builder<'_> {
         self.abbreviations.append(&mut scan.abbreviations);
 
         let is_nested = self.depth > 0;
-        let outer_links = Rc::clone(&self.links);
+        let (outer_links, allowance) = (Rc::clone(&self.links), Rc::clone(&self.allowance));
         let outer_link = |link: BrokenLink| {
             let (url, title) = outer_links.get(&link.reference.to_lowercase())?;
-            Some((url.clone().into(), title.clone().into()))
+            allowance
+                .grants(url.len() + title.len())
+                .then(|| (url.clone().into(), title.clone().into()))
         };
         let parser = Parser::new_with_broken_link_callback(
             &scan.masked,

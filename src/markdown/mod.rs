@@ -6,6 +6,7 @@
 //! [`scan`] hides what pulldown-cmark does not know, [`events`] and [`html`] grow the tree on a
 //! [`stack`], and the remaining modules are small passes over the finished tree.
 
+mod allowance;
 mod attributes;
 mod builder;
 mod callout;

@@ -137,6 +137,19 @@ impl Stack {
         }
     }
 
+    fn note_shown_tag(&mut self, tag: &str) {
+        /// Each tag in the list costs a pass over the heading's text.
+        const MOST_BYTES: usize = 200;
+
+        let mut elements = self.open.iter_mut().map(|open| &mut open.element);
+        if let Some(heading) = elements.rfind(|element| element.heading_level().is_some()) {
+            let others = heading.attributes.get(SHOWN_TAGS).unwrap_or_default();
+            if others.len() < MOST_BYTES {
+                heading.attributes.set(SHOWN_TAGS, format!("{others}{tag}\n"));
+            }
+        }
+    }
+
     /// Closes the element at `index`, those inside it, and those that were only waiting for it.
     fn pop_to(&mut self, mut index: usize) {
         while index > 0 && self.open[index - 1].opener == Opener::Ended {
@@ -148,12 +161,8 @@ impl Stack {
             if let Opener::Html(Some(written)) = opener {
                 // An unknown tag that is never closed is prose, as in "a Vec<T>".
                 self.text(&written);
-                let top = self.top();
-                top.children.extend(element.children);
-                if top.heading_level().is_some() {
-                    let others = top.attributes.remove(SHOWN_TAGS).unwrap_or_default();
-                    top.attributes.set(SHOWN_TAGS, others + &written + "\n");
-                }
+                self.top().children.extend(element.children);
+                self.note_shown_tag(&written);
             } else {
                 self.push(element);
             }

@@ -89,6 +89,13 @@ impl Attributes {
         self.0.iter().map(|(name, value)| (&**name, &**value))
     }
 
+    /// About how much memory they take.
+    pub fn bytes(&self) -> usize {
+        self.iter()
+            .map(|(name, value)| size_of::<(Name, String)>() + name.len() + value.len())
+            .sum()
+    }
+
     pub fn classes(&self) -> impl Iterator<Item = &str> {
         self.get("class").unwrap_or_default().split_ascii_whitespace()
     }

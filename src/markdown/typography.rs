@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::allowance::Allowance;
 use super::{Element, Node, tags};
 
 /// Turns `<<` and `>>` into « and ».
@@ -22,7 +23,7 @@ pub fn guillemets(root: &mut Element) {
 }
 
 /// Wraps each defined abbreviation in `<abbr>`, where it stands as whole words.
-pub fn abbreviate(root: &mut Element, definitions: &[(String, String)]) {
+pub fn abbreviate(root: &mut Element, definitions: &[(String, String)], allowance: &Allowance) {
     /// More abbreviations than this that begin with one word would make each word costly.
     const MOST_PER_WORD: usize = 32;
 
@@ -53,6 +54,7 @@ pub fn abbreviate(root: &mut Element, definitions: &[(String, String)]) {
                 match by_first_word
                     .get(word)
                     .and_then(|alike| alike.iter().find(|(name, _)| stands_here(name)))
+                    .filter(|(_, title)| allowance.grants(size_of::<Element>() + title.len()))
                 {
                     Some((name, title)) => {
                         let abbreviation = Element::new("abbr", parent.offset)

@@ -8,7 +8,7 @@ use minijinja::{AutoEscape, Environment, Error, State, UndefinedBehavior, Value}
 use super::Theme;
 use super::draft::{Hole, Seal};
 use crate::diagnostic::{Diagnostic, Location, Result};
-use crate::{escape, url};
+use crate::{escape, limits, url};
 
 /// The templates, compiled, with the functions and filters that they may use.
 pub struct Engine {
@@ -73,6 +73,7 @@ fn environment() -> Environment<'static> {
     environment.set_auto_reload(false);
     // Enough for a dozen nested includes, and safe on a worker's stack without optimisation.
     environment.set_recursion_limit(150);
+    environment.set_fuel(Some(limits::TEMPLATE_STEPS));
     environment
         .add_filter("json", |value: Value| Value::from_safe_string(escape::script_json(&value)));
     environment

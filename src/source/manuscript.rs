@@ -100,7 +100,9 @@ impl Manuscript {
             let word = self.entry(key)?.1.split_whitespace().next()?;
             (word.parse() == Ok(number)).then(|| word.to_owned())
         });
-        written.or_else(|| value.to_text()).filter(|text| !text.trim().is_empty())
+        let text = written.or_else(|| value.to_text()).filter(|text| !text.trim().is_empty())?;
+        // A `parent` must match a title that was typed on another system.
+        Some(url::composed(&text).into())
     }
 
     /// The index of the line that sets `key`, and what follows the colon there.

@@ -122,9 +122,9 @@ impl Setup {
         let mut sources = self.format.arrange(material, faults)?;
         if sources.pages.is_empty() {
             let fault = Diagnostic::error("there are no pages here").in_file(&self.folder);
-            return Err(
-                fault.hint("add a Markdown file such as `index.md`, or name another folder")
-            );
+            return Err(fault.hint(
+                "add a page such as `index.md`, list one in `SUMMARY.md`, or name another folder",
+            ));
         }
         for (from, to, origin) in &self.requests.redirects {
             sources.redirects.extend(Redirect::to_url(from, to, origin.clone(), faults));

@@ -12,10 +12,7 @@ use grass_compiler::Logger;
 use grass_compiler::codemap::SpanLoc;
 
 use crate::diagnostic::{Diagnostic, Location, Result};
-use crate::limits;
-
-/// How many calls and turns of loops one stylesheet may take.
-const STEPS: usize = 100_000;
+use crate::limits::{self, SASS_STEPS};
 
 /// The compiler's stack. Calls may fill half, which leaves room for the nesting inside the last.
 const STACK_BYTES: usize = 64 << 20;
@@ -34,8 +31,8 @@ pub struct Meter {
 impl Logger for Meter {
     fn debug(&self, place: SpanLoc, _: &str) {
         self.steps.set(self.steps.get() + 1);
-        let message = if self.steps.get() > STEPS {
-            format!("this Sass takes more than {STEPS} steps")
+        let message = if self.steps.get() > SASS_STEPS {
+            format!("this Sass takes more than {SASS_STEPS} steps")
         } else if self.base.abs_diff(ptr::from_ref(&place).addr()) > STACK_BYTES / 2 {
             "this Sass calls itself without end".into()
         } else {

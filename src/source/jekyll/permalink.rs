@@ -6,10 +6,20 @@ use std::sync::Arc;
 use super::collection::{Collections, Place};
 use super::config::Config;
 use super::document;
+use crate::diagnostic::Diagnostic;
 use crate::source::liquid::{Moment, Slug, slugify};
 use crate::source::{Asset, Content};
 use crate::url;
 use crate::value::Value;
+
+/// The patterns that have names.
+const STYLES: [(&str, &str); 5] = [
+    ("date", "/:categories/:year/:month/:day/:title:output_ext"),
+    ("pretty", "/:categories/:year/:month/:day/:title/"),
+    ("ordinal", "/:categories/:year/:y_day/:title:output_ext"),
+    ("weekdate", "/:categories/:year/W:week/:short_day/:title:output_ext"),
+    ("none", "/:categories/:title:output_ext"),
+];
 
 /// The placeholders that come from a date, as `strftime` spells them.
 const DATE_PARTS: [(&str, &str); 17] = [
@@ -32,6 +42,17 @@ const DATE_PARTS: [(&str, &str); 17] = [
     ("second", "%S"),
 ];
 
+/// A warning if the site's `permalink` is neither a style's name nor a pattern.
+pub fn check_style(config: &Config) -> Option<Diagnostic> {
+    let (style, names) = (config.get("permalink").as_str()?, STYLES.map(|(name, _)| name));
+    (!style.contains([':', '/']) && !names.contains(&style)).then(|| {
+        Diagnostic::warning(format!("there is no permalink style `{style}`"))
+            .at(config.locate("permalink"))
+            .hint("use a name such as `pretty`, or a pattern such as `/:title/`")
+            .suggest(style, names)
+    })
+}
+
 /// What a URL can be made of.
 pub struct Subject<'a> {
     pub config: &'a Config,
@@ -51,14 +72,8 @@ impl Subject<'_> {
 
     /// The URL that it has without a `permalink`.
     pub fn derived(&self) -> String {
-        let style = match self.config.get("permalink").as_str().unwrap_or("date") {
-            "date" => "/:categories/:year/:month/:day/:title:output_ext",
-            "pretty" => "/:categories/:year/:month/:day/:title/",
-            "ordinal" => "/:categories/:year/:y_day/:title:output_ext",
-            "weekdate" => "/:categories/:year/W:week/:short_day/:title:output_ext",
-            "none" => "/:categories/:title:output_ext",
-            custom => custom,
-        };
+        let style = self.config.get("permalink").as_str().unwrap_or("date");
+        let style = STYLES.iter().find(|(name, _)| *name == style).map_or(style, |named| named.1);
         // Pages and collections take only their ending from the style.
         let ending = ["/", ":output_ext"].into_iter().find(|ending| style.ends_with(ending));
         let ending = ending.unwrap_or_default();

@@ -86,6 +86,21 @@ fn versions_that_are_equal_as_numbers_are_different_parents() {
 }
 
 #[test]
+fn a_parent_matches_whether_composed_or_not() {
+    let site = Site::plain().page("a.md", "title: Cafe\u{301}", "");
+    let built = site.page("0.md", "title: Menu\nparent: Café", "").build();
+    assert_eq!(built.clean().titles(), ["Café", "Menu"]);
+}
+
+#[test]
+fn slips_that_are_hard_to_see_are_named() {
+    let site = Site::plain().page("a.md", "nav_order: 1\ntitle:\u{A0}A\nsummary: B", "");
+    site.build().fails(&["a.md", "line 3 has a no-break space"]);
+    let site = Site::jekyll("permalink: Pretty\n").page("a.md", "", "");
+    site.build().reports(&["_config.yml", "did you mean `pretty`"]);
+}
+
+#[test]
 fn a_file_that_is_not_utf_8_is_named_and_the_rest_is_built() {
     let built = Site::plain()
         .file("a.md", b"# A\ncaf\xE9\n")

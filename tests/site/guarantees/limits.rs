@@ -12,6 +12,27 @@ fn a_huge_page_is_refused() {
 }
 
 #[test]
+fn definitions_cannot_multiply() {
+    let long = "x".repeat(100_000);
+    for (definition, usage) in [
+        (format!("*[a]: {long}"), "a"),
+        (format!("{{:a: title=\"{long}\"}}"), "b\n{:a}"),
+        (format!("[a]: https://example.org/{long}"), "<p markdown=\"1\">[a]</p>"),
+    ] {
+        let text = format!("{definition}\n\n{}", format!("{usage}\n\n").repeat(200));
+        let site = Site::jekyll("search_enabled: false").page("a.md", "", &text);
+        site.build_with(|build| build.dry_run(true)).fails(&["a.md", "more than 16 MiB"]);
+    }
+}
+
+#[test]
+fn a_template_cannot_loop_for_ever() {
+    let footer = "{% for a in range(99999) %}{{ 'x' * 99999 }}{% endfor %}";
+    let site = Site::plain().file("index.md", "").file("_theme/partials/footer.html", footer);
+    site.build().fails(&["footer.html:1", "fuel"]);
+}
+
+#[test]
 fn deep_nesting_is_refused_and_its_text_is_kept() {
     for opener in ["> ", "- ", "<div>", "*a **b "] {
         let closer = if opener.starts_with('*') { " c** d*" } else { "" };
