@@ -14,7 +14,7 @@ const WORTH = [
 ];
 
 /** Whoever types a long, rare word in full wants that word, before any that is like it. */
-const RARE_WORD = { letters: 6, pages: 2, bonus: 100 };
+const RARE_WORD = { letters: 6, pages: 2, bonus: 400 };
 
 /**
  * A word, and its plurals and singulars in English.
