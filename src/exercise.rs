@@ -1,6 +1,6 @@
 //! Runs each parser on arbitrary text, and asserts what must hold whatever the text is.
 //!
-//! The seeded tests below and the fuzzer in `fuzz/` both go through here.
+//! The seeded tests below and the fuzzer in `.ci/fuzz/` both go through here.
 
 use std::path::Path;
 
