@@ -159,18 +159,21 @@ impl Settings {
         self.allow_links.extend_from_slice(&overrides.allow_links);
         self.edit_url.take_if(|url| url.is_empty());
 
-        // People paste the site's whole address, with its base path and with or without a scheme.
-        let address = overrides.url.as_ref().unwrap_or(&self.url).trim();
+        // People paste the site's whole address into either setting, with or without a scheme.
+        let base = overrides.baseurl.as_ref().unwrap_or(&self.baseurl).trim().trim_matches('/');
+        let (address, base) = match base.contains("://") {
+            true => (base, ""),
+            false => (overrides.url.as_ref().unwrap_or(&self.url).trim(), base),
+        };
         let (scheme, rest) =
             address.split_once("://").unwrap_or(("https", address.trim_start_matches('/')));
         let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
-        let base = overrides.baseurl.as_ref().unwrap_or(&self.baseurl).trim().trim_matches('/');
         let path = path.trim_matches('/');
         let is_whole = path.ends_with(base)
             || !path.is_empty() && overrides.url.is_some() && overrides.baseurl.is_none();
         let base = url::join(path, if is_whole { "" } else { base }).unwrap_or_default();
-        self.baseurl = format!("/{}", url::decode(&base)).trim_end_matches('/').into();
         self.url = if host.is_empty() { String::new() } else { format!("{scheme}://{host}") };
+        self.baseurl = format!("/{}", url::decode(&base)).trim_end_matches('/').into();
     }
 
     /// Whether the site's text runs from right to left.

@@ -193,7 +193,15 @@ impl Field<'_> {
         let text = self.text()?.trim().to_owned();
         let is_plain = !text.is_empty()
             && text.chars().all(|c| c.is_ascii_alphanumeric() || "#(),.%/ -".contains(c));
-        if is_plain { Ok(text) } else { Err(self.expected("a CSS colour", "\"#0b7285\"")) }
+        // Sass knows the names and the hexadecimal forms, but not the newer functions.
+        let is_known = || {
+            let probe = format!("a {{ b: red({text}) }}");
+            grass_compiler::from_string(probe, &grass_compiler::Options::default()).is_ok()
+        };
+        match is_plain && (text.contains('(') || is_known()) {
+            true => Ok(text),
+            false => Err(self.expected("a CSS colour", "\"#0b7285\"")),
+        }
     }
 
     fn links(&self) -> Result<Vec<HeaderLink>> {

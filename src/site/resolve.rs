@@ -81,7 +81,8 @@ impl<'a> Resolver<'a> {
         let written = link.url.as_str();
         let as_written = || Target::Elsewhere(written.into());
         if url::is_external(written) {
-            return (self.own_url(written).unwrap_or_else(as_written), None);
+            let fault = on_own_disk(written).filter(|_| !self.settings.allows_link(written));
+            return (self.own_url(written).unwrap_or_else(as_written), fault);
         }
         let parts = url::split(written);
         let path = url::composed(&url::decode(parts.path)).replace('\\', "/");
@@ -286,4 +287,13 @@ impl<'a> Resolver<'a> {
         self.broken += 1;
         self.broken <= SUGGESTIONS
     }
+}
+
+/// A warning for a path such as `C:\a.png`, which editors paste and which works only for its author.
+fn on_own_disk(written: &str) -> Option<Diagnostic> {
+    let (scheme, _) = written.split_once(':')?;
+    (scheme.len() == 1 || scheme.eq_ignore_ascii_case("file")).then(|| {
+        Diagnostic::warning(format!("broken link `{written}`: it leads to your own disk"))
+            .hint("put the file among the pages, and give its path from this one")
+    })
 }

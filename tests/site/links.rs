@@ -61,6 +61,13 @@ fn each_folder_beside_the_site_gets_one_warning() {
 }
 
 #[test]
+fn a_path_on_the_authors_disk_is_broken() {
+    let built = kiln().file("a.md", "![a](C:/a.png)\n[b](file:///b)\n[c](tel:1)\n").build();
+    assert_eq!(built.report.diagnostics().len(), 2);
+    built.reports(&["a.md:1", "your own disk"]).reports(&["a.md:2", "your own disk"]);
+}
+
+#[test]
 fn the_sites_own_address_works_offline_too() {
     let site = kiln().file(
         "a.md",

@@ -32,8 +32,20 @@ fn a_mistake_is_an_error_with_its_line() {
     ]);
     site("\nsearch = \"maybe\"\n").build().fails(&["trifold.toml:2", "`true` or `false`"]);
     site("paper = \"a5\"\n").build().fails(&["\"letter\""]);
+    for colour in ["bleu", "b7410e", "#b7410"] {
+        site(&format!("accent = '{colour}'")).build().fails(&["trifold.toml:1", "a CSS colour"]);
+    }
     site("logo = \"gone.svg\"\n").build().fails(&["trifold.toml:1", "gone.svg"]);
     site("title = T\n").build().fails(&["trifold.toml:1:9", "invalid TOML"]);
+}
+
+#[test]
+fn the_whole_address_may_stand_in_either_setting() {
+    for key in ["url", "baseurl"] {
+        let built = site(&format!("{key} = 'https://example.org/kiln/'")).build();
+        assert!(built.html("sitemap.xml").contains("<loc>https://example.org/kiln/</loc>"));
+        assert!(built.html("404.html").contains("\"/kiln/assets/"));
+    }
 }
 
 #[test]

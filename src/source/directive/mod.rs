@@ -150,6 +150,10 @@ impl Expansion<'_> {
         };
         match *directive {
             Directive::Title(_) => {}
+            Directive::Misspelt { name, meant } => {
+                return Err(Diagnostic::warning(format!("there is no directive `#{name}`"))
+                    .hint(format!("did you mean `#{meant}`? To show it, put `\\` before it")));
+            }
             Directive::Package(fact) => computed(&mut self.text, &facts::fact(self.package, fact)?),
             Directive::Include { target, hides_rest } => {
                 self.include(target, hides_rest, file, indent)?

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::diagnostic::closest;
+
 /// A part of a line.
 #[derive(Debug, PartialEq)]
 pub enum Piece<'a> {
@@ -26,6 +28,11 @@ pub enum Directive<'a> {
     Title(&'a str),
     /// `package FACT`.
     Package(&'a str),
+    /// A name that is nearly one of these. Any other may be some other tool's.
+    Misspelt {
+        name: &'a str,
+        meant: &'static str,
+    },
 }
 
 /// Splits a line. What only looks like a directive is text.
@@ -68,6 +75,10 @@ fn directive(inner: &str) -> Option<Directive<'_>> {
         "playground" | "playpen" => Directive::Playground { target, flags },
         "title" => Directive::Title(argument),
         "package" => Directive::Package(argument),
-        _ => return None,
+        _ => {
+            let known = ["include", "rustdoc_include", "playground", "package"].into_iter();
+            let alike = known.filter(|known| known.len().abs_diff(name.len()) <= 1);
+            Directive::Misspelt { name, meant: closest(name, alike)? }
+        }
     })
 }
