@@ -85,6 +85,7 @@ fn a_symbolic_link_is_no_way_out() {
         ("b.png", "../secret.png"),
         ("up", ".."),
         ("b.txt", ".env"),
+        ("b.txt", ".ssh/key"),
         ("_data/b.yml", "../../secret.txt"),
     ];
     for (link, target) in links {
@@ -92,6 +93,7 @@ fn a_symbolic_link_is_no_way_out() {
             Site::plain()
                 .file("a.md", "{{#include up/secret.txt}}")
                 .file(".env", SECRET)
+                .file(".ssh/key", SECRET)
                 .file("_data/a.yml", "1"),
         );
         std::os::unix::fs::symlink(target, site.path(link)).unwrap();

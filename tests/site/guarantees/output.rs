@@ -241,6 +241,18 @@ fn a_kill_at_any_moment_tears_no_file_and_the_next_build_is_clean() {
 }
 
 #[test]
+fn a_commit_that_stops_half_way_leaves_no_file_unowned() {
+    let sites =
+        [versioned(0), (0..30).fold(versioned(0), |site, n| site.file(&format!("{n}.md"), ""))];
+    sites[0].build();
+    let obstacle = sites[0].out().join("_site-offline/7.html");
+    write(&obstacle.join("mine"), "");
+    sites[0].build_with(|build| build.source(sites[1].source())).fails(&["cannot write", "7.html"]);
+    fs::remove_dir_all(obstacle).unwrap();
+    sites[0].build().assert_same(&sites[0].build_afresh());
+}
+
+#[test]
 fn builds_that_run_at_once_take_turns() {
     let sites = [versioned(0), versioned(1)];
     let children: Vec<_> = (0..8)

@@ -9,7 +9,7 @@ const HOSTILE: &str = r#"<evil a='1'> "b" &amp; \ </script> ]]>"#;
 fn titles_and_settings_never_become_markup() {
     let quoted = format!("'{}'", HOSTILE.replace('\'', "''"));
     let settings = format!(
-        "title = '''{HOSTILE}'''\ndescription = '''{HOSTILE}\nmore'''\nauthors = ['''{HOSTILE}''']\nurl = 'https://example.org'\n"
+        "title = '''{HOSTILE}'''\ndescription = '''{HOSTILE}\nmore'''\nauthors = ['''{HOSTILE}''']\nurl = 'https://<evil>.org'\n"
     );
     let built = Site::plain()
         .file("trifold.toml", settings)
