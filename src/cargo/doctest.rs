@@ -26,10 +26,13 @@ pub fn run(build: &Build, cargo_arguments: &[&str]) -> Result<String> {
     if !report.is_success() {
         return Err(Diagnostic::error(report.to_string()));
     }
+    let examples = Examples::of(&report, &project);
+    if examples.is_empty() {
+        return Ok(String::new());
+    }
     // Two tests may do this at once, with different features.
     let purpose = Digest::of(&(&project.source, cargo_arguments)).short();
     let folder = &project.out.join(STATE).join("examples").join(purpose);
-    let examples = Examples::of(&report, &project);
     let root = examples.write(folder)?;
 
     let source = folder.join("shim.rs");
@@ -51,9 +54,13 @@ pub fn run(build: &Build, cargo_arguments: &[&str]) -> Result<String> {
             text.replace(&format!("{}{MAIN_SEPARATOR}", layer.display()), "")
         })
     };
-    printed(&mut cargo)
-        .map(unshadowed)
-        .map_err(|error| Diagnostic::error(unshadowed(error.message)))
+    printed(&mut cargo).map(unshadowed).map_err(|error| {
+        match error.message.contains("no library targets") {
+            true => Diagnostic::error("rustdoc tests examples only against a library")
+                .hint("add a `src/lib.rs`, which may be empty"),
+            false => Diagnostic::error(unshadowed(error.message)),
+        }
+    })
 }
 
 /// The program that the variable `name` overrides.

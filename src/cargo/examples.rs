@@ -47,6 +47,10 @@ impl Examples {
         examples
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.shadows.is_empty()
+    }
+
     fn add(&mut self, path: &str, line: usize, block: &str) {
         let path = path.split('/').filter(|name| *name != "..").collect::<Vec<_>>().join("/");
         let shadows = self.shadows.entry(path.replace(char::is_control, "_")).or_default();

@@ -96,3 +96,16 @@ fn a_dev_dependency_checks_links_and_examples() {
     assert_has(failure.unwrap_or(&said), "(line 34) stdout");
     assert!(failure.is_some(), "{said}");
 }
+
+#[test]
+fn a_binary_needs_a_library_only_once_it_has_examples() {
+    let test = "#[test]\nfn examples() { trifold::Build::new().test_examples(&[]); }";
+    let package = Package::empty("only-binary")
+        .file("Cargo.toml", &manifest("only-binary", "dev-dependencies"))
+        .file("src/main.rs", "fn main() {}")
+        .file("tests/docs.rs", test)
+        .file("docs/index.md", "# Home\n");
+    package.cargo("test");
+    package.append("docs/index.md", "```rust\nassert!(true);\n```\n");
+    assert_has(&package.cargo_fails("test"), "add a `src/lib.rs`");
+}
