@@ -98,7 +98,7 @@ fn markdown(text: &str) {
 
 /// The small readers: of CSV, of Sass, of the URLs in CSS and HTML, and of words for search.
 fn files(text: &str) {
-    _ = source::data::records(text, ',', Path::new("a.csv"));
+    _ = source::exercise_records(text, ',', Path::new("a.csv"));
     render::exercise(text);
     search::split_words(text, |word, _| assert!(!word.is_empty() && str::from_utf8(word).is_ok()));
 }

@@ -19,7 +19,7 @@ use crate::schedule::{Graph, Note, Observer, Pool, Record};
 use crate::search;
 use crate::settings::Overrides;
 use crate::site::Site;
-use crate::source::{Setup, data};
+use crate::source::Setup;
 
 /// What to build, and how.
 pub struct Job<'a> {
@@ -64,7 +64,7 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
         Ok(Bundle::build(&theme, &setup.settings, input, &output.cache, cx.notes()))
     });
     let commit = graph.task("git", (), |cx, ()| Ok(project.commit(cx.notes())));
-    let data = graph.task("data", (), |cx, ()| Ok(data::load(source, input, cx.notes())));
+    let data = graph.task("data", setup, |cx, setup| Ok(setup.data(source, input, cx.notes())));
     let plan = graph.task("book plan", (), |cx, ()| Ok(Plan::load(source, input, cx.notes())));
 
     // Sources

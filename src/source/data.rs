@@ -5,10 +5,10 @@ use std::path::Path;
 use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::input::{Found, Input};
 use crate::url;
-use crate::value::{self, Map, Value};
+use crate::value::{self, Map, Value, Yaml};
 
 /// A file that cannot be read is reported and left out.
-pub fn load(source: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Value {
+pub fn load(source: &Path, yaml: Yaml, input: &Input, faults: &mut Vec<Diagnostic>) -> Value {
     let is_data = |path: &str, is_folder| {
         !url::file_name(path).starts_with('.')
             && (is_folder
@@ -16,7 +16,7 @@ pub fn load(source: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Value
     };
     let mut data = Map::default();
     for found in input.walk(&source.join("_data"), &is_data, faults) {
-        match read(&found, input) {
+        match read(&found, yaml, input) {
             Ok(value) => insert(&mut data, url::split_extension(&found.path).0, value),
             Err(fault) => faults.push(fault),
         }
@@ -24,12 +24,12 @@ pub fn load(source: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Value
     data.into()
 }
 
-fn read(Found { path, file }: &Found, input: &Input) -> Result<Value> {
+fn read(Found { path, file }: &Found, yaml: Yaml, input: &Input) -> Result<Value> {
     let text = input.text(file)?;
     match &*url::split_extension(path).1.to_ascii_lowercase() {
         "json" => serde_json::from_str(&text).or_else(|error| {
             // YAML is a superset, and forgives the trailing commas that people leave in.
-            value::from_yaml(&text, file, 1).map_err(|_| {
+            yaml.read(&text, file, 1).map_err(|_| {
                 let place = Location::line(file, error.line());
                 Diagnostic::error(format!("invalid JSON: {error}"))
                     .at(place)
@@ -39,7 +39,7 @@ fn read(Found { path, file }: &Found, input: &Input) -> Result<Value> {
         "toml" => value::from_toml(&text, file),
         "csv" => records(&text, ',', file),
         "tsv" => records(&text, '\t', file),
-        _ => value::from_yaml(&text, file, 1),
+        _ => yaml.read(&text, file, 1),
     }
 }
 

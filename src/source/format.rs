@@ -9,7 +9,7 @@ use crate::input::{Found, Input};
 use crate::markdown::Dialect;
 use crate::package::Package;
 use crate::settings::Settings;
-use crate::value::Value;
+use crate::value::{Value, Yaml};
 
 /// One way of laying out a site. Opening it has read its settings file.
 pub trait Format: Send + Sync {
@@ -18,6 +18,11 @@ pub trait Format: Send + Sync {
 
     /// The Markdown that its pages are written in.
     fn dialect(&self) -> Dialect;
+
+    /// The YAML that its front matter and data are written in.
+    fn yaml(&self) -> Yaml {
+        Yaml::V1_2
+    }
 
     /// Lays its own settings over those of the package.
     fn configure(&self, settings: &mut Settings);
@@ -32,7 +37,7 @@ pub trait Format: Send + Sync {
 
     /// Splits the text of one file that may be a page. Runs in parallel.
     fn read(&self, path: &str, file: &Arc<Path>, text: String) -> Result<Manuscript> {
-        Manuscript::split(path, file, text)
+        Manuscript::split(path, file, text, self.yaml())
     }
 
     /// Gives each manuscript its route and its place in the outline.

@@ -7,7 +7,7 @@ use super::Page;
 use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::text::Text;
 use crate::url::{self, Route};
-use crate::value::{self, Value};
+use crate::value::{self, Value, Yaml};
 
 /// A file that has been read but has no place in the site yet.
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ impl Manuscript {
     ///
     /// A file whose front matter cannot be read is an error as a whole: what could not be read
     /// may be `published: false`.
-    pub fn split(path: &str, file: &Arc<Path>, mut text: String) -> Result<Self> {
+    pub fn split(path: &str, file: &Arc<Path>, mut text: String, yaml: Yaml) -> Result<Self> {
         let mut lines = text.split_inclusive('\n');
         let Some(opening) = lines.next().filter(|line| line.trim_end() == "---") else {
             return Ok(Self::whole(path, file, text));
@@ -62,7 +62,7 @@ impl Manuscript {
                 }
             }
         };
-        let front_matter = match value::from_yaml(&text[opening.len()..end], file, 2)? {
+        let front_matter = match yaml.read(&text[opening.len()..end], file, 2)? {
             Value::Nil => value::Map::default().into(),
             map @ Value::Map(_) => map,
             _ => {
@@ -94,12 +94,13 @@ impl Manuscript {
         Location { line: self.entry(key).map(|(index, _)| index + 1), ..Location::file(&self.file) }
     }
 
-    /// The text of `value`, which `key` has. A number keeps its spelling: `1.10` is not `1.1`.
+    /// The text of `value`, which `key` has, as it was typed: `1.10` is not `1.1`, nor `No` `false`.
     pub fn spell(&self, key: &str, value: &Value) -> Option<String> {
-        let written = value.as_number().and_then(|number| {
-            let word = self.entry(key)?.1.split_whitespace().next()?;
-            (word.parse() == Ok(number)).then(|| word.to_owned())
-        });
+        let is_respelt = matches!(value, Value::Bool(_) | Value::Int(_) | Value::Float(_));
+        let own = (is_respelt && self.front_matter.get(key) == value).then(|| self.entry(key));
+        let word = own.flatten().and_then(|(_, rest)| rest.split_whitespace().next());
+        // Anything else is an anchor, an alias or a tag.
+        let written = word.filter(|word| word.starts_with(char::is_alphanumeric)).map(String::from);
         let text = written.or_else(|| value.to_text()).filter(|text| !text.trim().is_empty())?;
         // A `parent` must match a title that was typed on another system.
         Some(url::composed(&text).into())

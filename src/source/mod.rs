@@ -4,7 +4,7 @@
 //! into a [`Manuscript`], and arranges those into [`Sources`]. This is the last module that knows
 //! which tool a site was written for.
 
-pub mod data;
+mod data;
 mod diagrams;
 mod directive;
 mod format;
@@ -20,8 +20,8 @@ mod setup;
 
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::{
-    directive::exercise as exercise_directives, liquid::exercise as exercise_liquid,
-    mdbook::summary::parse as exercise_summary,
+    data::records as exercise_records, directive::exercise as exercise_directives,
+    liquid::exercise as exercise_liquid, mdbook::summary::parse as exercise_summary,
 };
 
 pub use self::format::{Format, Listing, Material};

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{
-    Asset, Content, Format, Listing, Manuscript, Material, Redirect, Sources, diagrams, jekyll,
-    mdbook, plain,
+    Asset, Content, Format, Listing, Manuscript, Material, Redirect, Sources, data, diagrams,
+    jekyll, mdbook, plain,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::input::{self, Found, Input};
@@ -76,6 +76,11 @@ impl Setup {
         Ok(listing)
     }
 
+    /// The files in the `_data` of `source`, as nested maps.
+    pub fn data(&self, source: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Value {
+        data::load(source, self.format.yaml(), input, faults)
+    }
+
     /// Reads one of the listing's texts. One that cannot be read is reported and left out.
     pub fn read(
         &self,
@@ -98,7 +103,8 @@ impl Setup {
                 .hint("use a relative path that ends in `.md`, without `..`"));
         };
         let file: Arc<Path> = self.folder.join(&path).into();
-        Ok(Manuscript::split(&path, &file, input::normalized(text))?.generated())
+        Ok(Manuscript::split(&path, &file, input::normalized(text), self.format.yaml())?
+            .generated())
     }
 
     /// Gives each page its route and its place in the outline.

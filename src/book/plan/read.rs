@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{By, Entry, Plan, Selector};
 use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::text::Text;
-use crate::value::{self, Value};
+use crate::value::{Value, Yaml};
 
 /// How many values the file may hold. Each selector is compared with every page.
 const VALUES: usize = 20_000;
@@ -31,7 +31,7 @@ pub fn plan(text: String, file: &Path, faults: &mut Vec<Diagnostic>) -> Result<P
     if text.is_empty() {
         return Ok(plan);
     }
-    let root: Value = value::from_yaml(&text, file, 1)?;
+    let root = Yaml::V1_2.read(&text, file, 1)?;
     if !root.is_nil() && root.as_map().is_none() {
         let hint = "start each list with `front_matter:`, `parts:` or `left_out:`";
         return Err(Diagnostic::error("the book's plan has no keys").in_file(file).hint(hint));
@@ -138,13 +138,7 @@ impl Reader<'_> {
     }
 
     fn flag(&mut self, key: &str, value: &Value, origin: Location) -> bool {
-        // YAML 1.1 has these words too, and the file may have been written for it.
-        let word = || match &*value.as_str()?.to_ascii_lowercase() {
-            "yes" | "on" => Some(true),
-            "no" | "off" => Some(false),
-            _ => None,
-        };
-        value.as_bool().or_else(word).unwrap_or_else(|| {
+        value.as_bool().unwrap_or_else(|| {
             let fault = Diagnostic::error(format!("`{key}` must be `true` or `false`")).at(origin);
             self.faults.push(fault.hint(format!("write `{key}: true`, or remove the line")));
             false

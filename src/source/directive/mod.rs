@@ -51,11 +51,11 @@ impl Expand for Directives {
 /// What the last `{{#title}}` in a page says.
 pub fn title(text: &str) -> Option<String> {
     let pieces = text.contains("#title").then(|| text.lines().flat_map(syntax::pieces))?;
-    let titles = pieces.filter_map(|piece| match piece {
+    let mut titles = pieces.filter_map(|piece| match piece {
         Piece::Directive(Directive::Title(title), _) => Some(title.into()),
         _ => None,
     });
-    titles.last()
+    titles.next_back()
 }
 
 /// Expands any text with no disk: every file that it includes is itself.

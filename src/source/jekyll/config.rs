@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::input::{Input, real_path};
 use crate::markdown::{Dialect, Ids, MathsDelimiters};
 use crate::url;
-use crate::value::{self, Value};
+use crate::value::{Value, Yaml};
 
 /// A site's `_config.yml`.
 pub struct Config {
@@ -33,7 +33,7 @@ impl Config {
         let found = names.iter().map(|name| root.join(name)).find(|file| input.is_file(file));
         let file = found.unwrap_or_else(|| root.join(names[0]));
         let source = input.text(&file)?;
-        let values: Value = value::from_yaml(&source, &file, 1)?;
+        let values = Yaml::V1_1.read(&source, &file, 1)?;
         if !values.is_nil() && values.as_map().is_none() {
             return Err(Diagnostic::error("these settings have no keys")
                 .at(Location::line(&file, 1))

@@ -12,7 +12,7 @@ use crate::input::{Found, Input};
 use crate::source::Manuscript;
 use crate::source::liquid::Template;
 use crate::text::Text;
-use crate::value::Value;
+use crate::value::{Value, Yaml};
 
 /// What is left to do of the old theme's includes that only pass their parameter on, or are empty.
 const STAND_INS: [(&str, &str); 5] = [
@@ -77,7 +77,8 @@ impl Includes {
     pub fn layout(&self, name: &str, input: &Input) -> Result<Option<(Template, Value)>> {
         let file: Arc<Path> = self.layout_folder.join(format!("{name}.html")).into();
         let text = input.optional_text(&file)?.filter(|text| !item::is_whole_document(text));
-        let layout = text.map(|text| Manuscript::split(name, &file, text)).transpose()?;
+        let layout =
+            text.map(|text| Manuscript::split(name, &file, text, Yaml::V1_1)).transpose()?;
         Ok(layout.map(|layout| (Template::parse(&layout.body), layout.front_matter)))
     }
 

@@ -29,6 +29,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::input::Input;
 use crate::markdown::Dialect;
 use crate::settings::Settings;
+use crate::value::Yaml;
 
 /// The files that mark a folder as such a site.
 pub const CONFIG_FILES: &[&str] = &["_config.yml", "_config.yaml"];
@@ -58,6 +59,10 @@ impl Format for Site {
         self.config.dialect()
     }
 
+    fn yaml(&self) -> Yaml {
+        Yaml::V1_1
+    }
+
     fn configure(&self, settings: &mut Settings) {
         settings::apply(&self.config, &self.customs, settings);
     }
@@ -73,10 +78,10 @@ impl Format for Site {
 
     fn read(&self, path: &str, file: &Arc<Path>, text: String) -> Result<Manuscript> {
         if item::is_markup(path) {
-            return Manuscript::split(path, file, text);
+            return Manuscript::split(path, file, text, self.yaml());
         }
         // A YAML file may open with `---` and mean no front matter by it.
-        let split = Manuscript::split(path, file, text.clone());
+        let split = Manuscript::split(path, file, text.clone(), self.yaml());
         Ok(split.unwrap_or_else(|_| Manuscript::whole(path, file, text)))
     }
 

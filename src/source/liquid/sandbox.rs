@@ -8,7 +8,7 @@ use super::{Foreign, Host, Template};
 use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::markdown::{self, Dialect};
 use crate::text::Text;
-use crate::value::{self, Value};
+use crate::value::{Value, Yaml};
 
 /// What every template here can see.
 const VARIABLES: &str = "
@@ -35,7 +35,7 @@ pub fn run(source: &str) -> (Text, Vec<Diagnostic>) {
     let page = parse("page", files.next().unwrap_or_default());
     let includes = files.filter_map(|file| file.split_once('\n'));
     let sandbox = Sandbox {
-        variables: value::from_yaml(VARIABLES, Path::new(""), 1).unwrap_or_default(),
+        variables: Yaml::V1_1.read(VARIABLES, Path::new(""), 1).unwrap_or_default(),
         includes: includes.map(|(name, text)| (name, parse(name, text.trim_end()))).collect(),
         overruns: AtomicUsize::new(0),
     };

@@ -13,6 +13,7 @@ use crate::input::{Input, real_path};
 use crate::markdown::{self, Dialect};
 use crate::settings::Settings;
 use crate::url::{self, Route};
+use crate::value::Yaml;
 
 /// What stands at the top of a source folder without being content.
 pub const RESERVED: [&str; 3] = ["_book.yml", "_data", "_theme"];
@@ -27,9 +28,10 @@ impl Folder {
     pub fn open(root: &Path, needs_title: bool, input: &Input) -> Self {
         let title = |name: &str| {
             let file = root.join(name).into();
-            let home = Manuscript::split(name, &file, input.optional_text(&file).ok()??)
-                .ok()
-                .filter(is_published)?;
+            let home =
+                Manuscript::split(name, &file, input.optional_text(&file).ok()??, Yaml::V1_2)
+                    .ok()
+                    .filter(is_published)?;
             home.spell("title", home.front_matter.get("title"))
                 .or_else(|| markdown::first_heading(home.body.as_str(), &Dialect::default()))
         };

@@ -111,6 +111,17 @@ fn a_symbolic_link_within_the_project_is_followed() {
 }
 
 #[test]
+fn every_spelling_of_false_withdraws_a_page() {
+    for site in [Site::plain(), Site::jekyll("")] {
+        let withdrawn = ["false", "False", "'false'", "no", "Off"].iter().enumerate();
+        let site = withdrawn.fold(site.page("index.md", "", ""), |site, (index, word)| {
+            site.page(&format!("{index}.md"), &format!("published: {word}"), SECRET)
+        });
+        assert_eq!(site.build().clean().holding(SECRET), [""; 0]);
+    }
+}
+
+#[test]
 fn private_files_reach_no_tree() {
     let sites = [
         Site::plain().file("trifold.toml", "exclude = ['notes']"),

@@ -129,3 +129,11 @@ fn the_old_themes_filters_pass_their_text_on() {
     let article = Site::jekyll("").page("a.md", "", body).build().clean().article("a.html");
     assert!(article.contains("language-c") && article.contains("fire"), "{article}");
 }
+
+#[test]
+fn yes_and_no_are_truth_values_as_in_ruby() {
+    let body = "{% unless page.hot or site.data.a.hot or site.hot %}Cold.{% endunless %}";
+    let site = Site::jekyll("hot: off").file("_data/a.yml", "hot: NO");
+    let built = site.page("a.md", "title: No; hot: no", body).build().clean();
+    assert!(built.article("a.html").contains("Cold.") && built.titles() == ["No"]);
+}

@@ -2,15 +2,14 @@
 //!
 //! YAML, TOML and JSON all become one [`Value`], which is cheap to clone.
 
+mod read;
+
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 
-use serde::de::{self, DeserializeOwned};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::diagnostic::{Diagnostic, Location, Result};
-use crate::limits;
+pub use self::read::{Yaml, from_toml, locate_toml_key};
 
 /// Keys and values, in the order in which they were written.
 pub type Map = indexmap::IndexMap<String, Value, foldhash::fast::RandomState>;
@@ -47,11 +46,11 @@ impl Value {
         if let Self::Str(text) = self { Some(text) } else { None }
     }
 
-    /// A truth value, also when it was written in quotes.
+    /// A truth value, also when it was written in quotes or as `yes`, `no`, `on` or `off`.
     pub fn as_bool(&self) -> Option<bool> {
         match self {
             Self::Bool(flag) => Some(*flag),
-            Self::Str(text) => text.trim().to_ascii_lowercase().parse().ok(),
+            Self::Str(text) => truth(text.trim()),
             _ => None,
         }
     }
@@ -95,73 +94,11 @@ impl Value {
     }
 }
 
-/// Reads YAML that starts on `first_line` of `file`.
-pub fn from_yaml<T: DeserializeOwned>(text: &str, file: &Path, first_line: usize) -> Result<T> {
-    let options = serde_saphyr::options! {
-        // Ruby's parser takes both of these, so real sites have them.
-        duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
-        strict_indentation: false,
-        // Otherwise `title: No` and `lang: no` would be `false`.
-        strict_booleans: true,
-        with_snippet: false,
-        budget: serde_saphyr::budget! {
-            max_nodes: limits::YAML_NODES,
-            max_events: 3 * limits::YAML_NODES,
-            max_depth: limits::NESTING,
-            max_total_scalar_bytes: 4 * limits::TEXT_BYTES,
-        },
-    };
-    serde_saphyr::from_str_with_options(text, options).map_err(|error| {
-        let mut place = Location::file(file);
-        if let Some(found) = error.location() {
-            place.line = Some((found.line() as usize + first_line).saturating_sub(1));
-            place.column = Some(found.column() as usize);
-        }
-        let rendered = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        // The parser's own line number ignores whatever stands above the YAML.
-        let reason = rendered.rsplit_once(" at line ").map_or(&*rendered, |(reason, _)| reason);
-        let usual = match error.budget_breach() {
-            Some(_) => "split the file, or use fewer aliases",
-            None => "indent with spaces, and put quotes around a value that holds `: ` or starts with a symbol",
-        };
-        let hint = syntax_hint(text, first_line, usual);
-        Diagnostic::error(format!("invalid YAML: {reason}")).at(place).hint(hint)
-    })
-}
-
-/// Reads the whole of a TOML file.
-pub fn from_toml<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
-        let offset = error.span().map_or(0, |span| span.start);
-        Diagnostic::error(format!("invalid TOML: {}", error.message()))
-            .at(Location::offset(file, text, offset))
-            .hint(syntax_hint(text, 1, "write `key = \"value\"`, with straight quotes around text"))
-    })
-}
-
-/// `usual`, unless the syntax has a no-break space in it, as text copied from a web page may.
-fn syntax_hint(text: &str, first_line: usize, usual: &str) -> String {
-    let has_one = |line: &str| {
-        ["\u{A0}=", ":\u{A0}", "=\u{A0}", "-\u{A0}"].iter().any(|pair| line.contains(pair))
-            || line.trim_start_matches(' ').starts_with('\u{A0}')
-    };
-    text.lines().position(has_one).map_or(usual.into(), |index| {
-        format!("line {} has a no-break space (U+00A0): type a plain one", first_line + index)
-    })
-}
-
-/// The line that sets `key` or opens its table, looking from the offset `from` in a TOML file.
-pub fn locate_toml_key(file: &Path, text: &str, from: usize, key: &str) -> Location {
-    let is_key = |&(at, _): &(usize, &str)| {
-        let (before, after) =
-            (&text[..at], text[at + key.len()..].trim_start_matches(['"', '\'', ' ', '\t']));
-        at >= from
-            && !before.ends_with(|c: char| c.is_alphanumeric() || "-_/".contains(c))
-            && after.starts_with(['=', ']', '.'])
-    };
-    text.match_indices(key)
-        .find(is_key)
-        .map_or_else(|| Location::file(file), |(at, _)| Location::offset(file, text, at))
+/// What a word says, in any of the ways in which some version of YAML spells true and false.
+fn truth(word: &str) -> Option<bool> {
+    let is_among = |words: [&str; 3]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
+    let is_true = is_among(["true", "yes", "on"]);
+    (is_true || is_among(["false", "no", "off"])).then_some(is_true)
 }
 
 impl From<&str> for Value {
