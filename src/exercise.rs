@@ -53,7 +53,7 @@ pub const PARSERS: [Parser; 8] = [
     },
     Parser {
         name: "maths",
-        run: |tex| _ = maths::mathml(tex, tex.len().is_multiple_of(2)),
+        run: formulas,
         pieces: "\\def·\\newcommand·\\a·#1·[1]·{·}·^·_·\\frac·\\left(·\\right)·\\begin{matrix}·\\end{matrix}·&·\\\\·\\text·\\·%·\n· ·x·é",
     },
     Parser {
@@ -101,6 +101,12 @@ fn files(text: &str) {
     _ = source::exercise_records(text, ',', Path::new("a.csv"));
     render::exercise(text);
     search::split_words(text, |word, _| assert!(!word.is_empty() && str::from_utf8(word).is_ok()));
+}
+
+/// Each paragraph is a formula of one page.
+fn formulas(text: &str) {
+    let mut page = maths::Formulas::default();
+    text.split("\n\n").for_each(|tex| _ = page.mathml(tex, tex.len().is_multiple_of(2)));
 }
 
 fn summary(text: &str) {

@@ -5,7 +5,7 @@ use super::{Example, Hole};
 use crate::diagnostic::Problem;
 use crate::highlight::{self, Class};
 use crate::markdown::{Attributes, Code, Maths, WriteHtml};
-use crate::{diagram, escape, maths};
+use crate::{diagram, escape};
 
 /// Stands for a diagram's id while it is drawn, so that each use of the id can be found.
 const DIAGRAM_ID: &str = "trifolddiagramid";
@@ -82,7 +82,7 @@ impl Writer {
     }
 
     pub fn formula(&mut self, formula: &Maths) {
-        match maths::mathml(&formula.tex, formula.display) {
+        match self.formulas.mathml(&formula.tex, formula.display) {
             Ok(mathml) if formula.display => {
                 self.out().extend(["<span class=\"maths\" tabindex=\"0\">", &mathml, "</span>"])
             }

@@ -42,7 +42,7 @@ impl Parsed {
         let text = sources.expander.expand(id, page, input, faults);
         let key = Digest::of(&(text.as_str(), page.is_html, dialect));
         let document: Document =
-            cache.get_or_insert(key, || write::document(parse(page, &text, dialect)));
+            cache.get_or_insert(key, || write::document(parse(page, &text, dialect), dialect));
         faults.extend(
             document.problems.iter().map(|problem| problem.at(text.locate(problem.offset))),
         );
@@ -58,7 +58,7 @@ pub fn tree(page: &Page, text: &Text, dialect: &Dialect) -> markdown::Element {
 
 /// Parses Markdown that belongs to no page.
 pub fn from_markdown(text: &str, dialect: &Dialect) -> Document {
-    write::document(markdown::parse(text, dialect))
+    write::document(markdown::parse(text, dialect), dialect)
 }
 
 /// One warning for all the diagrams that this build could only show as text.

@@ -1,13 +1,15 @@
 //! Serialises a tree once, leaving holes and collecting the page's facts on the way.
 
 use super::{Document, Heading, Hole, Link, description};
-use crate::markdown::{self, Code, Element, Maths, Parse, WriteHtml};
+use crate::markdown::{self, Code, Dialect, Element, Maths, Parse, WriteHtml};
+use crate::maths::Formulas;
 use crate::{escape, url};
 
-pub fn document(parse: Parse) -> Document {
+pub fn document(parse: Parse, dialect: &Dialect) -> Document {
     let description = description::first_sentence(&parse.root);
     let document = Document { description, problems: parse.problems, ..Document::default() };
-    let mut writer = Writer { document, is_quiet: false, diagrams: 0 };
+    let formulas = Formulas::new(&dialect.macros);
+    let mut writer = Writer { document, is_quiet: false, diagrams: 0, formulas };
     writer.nodes(&parse.root.children);
 
     let mut document = writer.document;
@@ -24,6 +26,7 @@ pub struct Writer {
     is_quiet: bool,
     /// How many diagrams have been drawn.
     pub diagrams: usize,
+    pub formulas: Formulas,
 }
 
 impl WriteHtml for Writer {

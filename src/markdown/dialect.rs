@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::maths::Definitions;
+
 /// What to recognise beyond CommonMark with tables, footnotes, strikethrough and task lists.
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Dialect {
@@ -31,6 +33,8 @@ pub struct Dialect {
     /// Whether HTML blocks hold Markdown without having to say `markdown="1"`.
     pub markdown_in_html: bool,
     pub maths: Maths,
+    /// The macros that every formula may use.
+    pub macros: Definitions,
     /// Whether `# ` hides a line of Rust.
     pub hidden_lines: bool,
     /// The prefix that hides a line, for other languages.
@@ -75,6 +79,7 @@ impl Default for Dialect {
             lenient: false,
             markdown_in_html: false,
             maths: Maths { double_dollar: true, dollar: true, brackets: false },
+            macros: Definitions::default(),
             hidden_lines: true,
             hidden_line_prefixes: Vec::new(),
             ids: Ids::Untrimmed,

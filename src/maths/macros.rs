@@ -5,46 +5,15 @@
 
 use foldhash::HashMap;
 
+use super::definitions::{Definition, Definitions};
+
 /// How many bytes a formula may hold, together with all that its macros expand to.
 const BUDGET: usize = 32 << 10;
 
 /// A command with its backslash, or one character.
 type Token<'a> = &'a str;
 
-#[derive(Clone)]
-struct Macro<'a> {
-    parameters: usize,
-    /// The value of the first parameter, if that is optional.
-    default: Option<Vec<Token<'a>>>,
-    body: Vec<Token<'a>>,
-}
-
-impl Macro<'_> {
-    /// The commands that pages written for KaTeX or MathJax often use, and the parser lacks.
-    fn built_in(name: &str) -> Option<Self> {
-        let (parameters, body) = match name {
-            r"\C" => (0, r"\mathbb{C}"),
-            r"\N" => (0, r"\mathbb{N}"),
-            r"\Q" => (0, r"\mathbb{Q}"),
-            r"\R" => (0, r"\mathbb{R}"),
-            r"\Z" => (0, r"\mathbb{Z}"),
-            r"\argmax" => (0, r"\operatorname{arg\,max}"),
-            r"\argmin" => (0, r"\operatorname{arg\,min}"),
-            r"\bm" | r"\pmb" => (0, r"\boldsymbol"),
-            r"\boxed" | r"\ensuremath" | r"\smash" => (1, "{#1}"),
-            r"\hbox" | r"\mbox" | r"\textnormal" => (0, r"\text"),
-            r"\emph" => (0, r"\textit"),
-            r"\hphantom" | r"\phantom" => (1, r"\enspace"),
-            r"\mathscr" => (0, r"\mathcal"),
-            r"\label" | r"\vphantom" => (1, ""),
-            r"\mod" => (0, r"\quad\operatorname{mod}"),
-            r"\nonumber" | r"\notag" | r"\relax" => (0, ""),
-            r"\tag" => (1, r"\qquad\text{(#1)}"),
-            _ => return None,
-        };
-        Some(Self { parameters, default: None, body: tokens(body).collect() })
-    }
-}
+type Macro<'a> = Definition<Vec<Token<'a>>>;
 
 /// What a name stands for.
 #[derive(Clone)]
@@ -58,12 +27,15 @@ struct Expander<'a> {
     /// What is still to be read, with the next token last.
     input: Vec<Token<'a>>,
     meanings: HashMap<Token<'a>, Meaning<'a>>,
+    /// What was defined before this formula.
+    known: &'a Definitions,
     budget: usize,
 }
 
-/// `tex` with each macro replaced by what it stands for.
-pub fn expand(tex: &str) -> Result<String, String> {
-    let mut expander = Expander { input: Vec::new(), meanings: HashMap::default(), budget: BUDGET };
+/// `tex` with each macro replaced by what it stands for. Those that it defines join `known`.
+pub fn expand(tex: &str, known: &mut Definitions) -> Result<String, String> {
+    let (input, meanings) = Default::default();
+    let mut expander = Expander { input, meanings, known, budget: BUDGET };
     expander.spend(tex.len())?;
     expander.input.extend(tokens(tex));
     expander.input.reverse();
@@ -72,15 +44,26 @@ pub fn expand(tex: &str) -> Result<String, String> {
     while let Some(token) = expander.input.pop() {
         output.extend(expander.step(token)?);
     }
-    let (mut expanded, mut last) = (String::with_capacity(tex.len()), "");
-    for token in without_infixes(&output) {
+    let expanded = joined(&without_infixes(&output));
+    let macros = expander.meanings.iter().filter_map(|(&name, meaning)| match meaning {
+        Meaning::Macro(defined) => Some((name.to_owned(), defined.map(|tokens| joined(tokens)))),
+        Meaning::Alias(_) => None,
+    });
+    Vec::from_iter(macros).into_iter().for_each(|(name, defined)| known.insert(name, defined));
+    Ok(expanded)
+}
+
+/// Tokens as text that splits into the same ones.
+fn joined(tokens: &[Token]) -> String {
+    let (mut text, mut last) = (String::with_capacity(tokens.len()), "");
+    for token in tokens {
         if last.len() > 1 && last.ends_with(is_letter) && token.starts_with(is_letter) {
-            expanded.push(' ');
+            text.push(' ');
         }
-        expanded.push_str(token);
+        text.push_str(token);
         last = token;
     }
-    Ok(expanded)
+    text
 }
 
 /// Turns `{a \over b}` into `{\frac{a}{b}}`, and `\choose` likewise.
@@ -146,6 +129,7 @@ impl<'a> Expander<'a> {
                 let meaning = self.meaning(original)?.unwrap_or(Meaning::Alias(original));
                 self.meanings.insert(name, meaning);
             }
+            r"\label" => _ = self.argument()?,
             r"\operatorname" => {
                 self.eat("*");
                 return Ok(Some(token));
@@ -162,7 +146,8 @@ impl<'a> Expander<'a> {
 
     fn meaning(&mut self, name: Token<'a>) -> Result<Option<Meaning<'a>>, String> {
         let defined = self.meanings.get(name).cloned();
-        let meaning = defined.or_else(|| Macro::built_in(name).map(Meaning::Macro));
+        let known = || Some(self.known.get(name)?.map(|&text| tokens(text).collect()));
+        let meaning = defined.or_else(|| known().map(Meaning::Macro));
         match &meaning {
             Some(Meaning::Macro(found)) => {
                 self.spend(1 + found.body.len() + found.default.as_ref().map_or(0, Vec::len))?;

@@ -3,6 +3,7 @@
 //! The result is well-formed, and the formula's text stays text in it. A formula that is wrong,
 //! too long or too deep gives a message of one line.
 
+mod definitions;
 mod macros;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -12,6 +13,7 @@ use pulldown_latex::config::DisplayMode;
 use pulldown_latex::event::{Content, Event};
 use pulldown_latex::{Parser, ParserError, RenderConfig, Storage, push_mathml};
 
+pub use self::definitions::Definitions;
 use crate::{escape, limits};
 
 /// The stack that the parser may need for each command, when it is not optimised.
@@ -23,23 +25,50 @@ const FEW_COMMANDS: usize = 16;
 /// How many commands a formula may hold once its macros are expanded.
 const COMMANDS: usize = 2000;
 
-/// One `<math>` element, set as a block if `display`.
-pub fn mathml(tex: &str, display: bool) -> Result<String, String> {
-    convert(tex, &|events| write(events, display))?
+/// How many bytes the formulas of one page may hold once their macros are expanded.
+const PAGE_BYTES: usize = 4 << 20;
+
+/// Reads the formulas of one page, in order. A macro that one defines serves the rest.
+#[derive(Default)]
+pub struct Formulas {
+    macros: Definitions,
+    bytes: usize,
 }
 
-/// Parses a formula, and returns what `write` makes of its events.
-///
-/// Groups nest at most [`limits::NESTING`] deep.
-pub fn convert<T: Send>(tex: &str, write: &(dyn Fn(&[Event]) -> T + Sync)) -> Result<T, String> {
-    let tex = macros::expand(tex)?;
+impl Formulas {
+    /// Starts a page of a site that has these macros.
+    pub fn new(macros: &Definitions) -> Self {
+        Self { macros: macros.clone(), bytes: 0 }
+    }
+
+    /// One `<math>` element, set as a block if `display`.
+    pub fn mathml(&mut self, tex: &str, display: bool) -> Result<String, String> {
+        self.convert(tex, &|events| write(events, display))?
+    }
+
+    /// Parses a formula, and returns what `write` makes of its events.
+    ///
+    /// Groups nest at most [`limits::NESTING`] deep.
+    pub fn convert<T: Send>(&mut self, tex: &str, write: &Write<T>) -> Result<T, String> {
+        if self.bytes > PAGE_BYTES {
+            return Err(format!("this page has more than {} MiB of maths", PAGE_BYTES >> 20));
+        }
+        let tex = macros::expand(tex, &mut self.macros)?;
+        self.bytes += tex.len();
+        convert(&tex, write)
+    }
+}
+
+type Write<'a, T> = dyn Fn(&[Event]) -> T + Sync + 'a;
+
+fn convert<T: Send>(tex: &str, write: &Write<T>) -> Result<T, String> {
     let work = || {
         let storage = Storage::new();
         // Other renderers let a formula have lines and columns without an environment.
         let environment = if tex.contains('&') { "aligned" } else { "gathered" };
         let wrapped = format!("\\begin{{{environment}}}{tex}\\end{{{environment}}}");
-        let events = parse(&tex, &storage)
-            .or_else(|error| parse(&wrapped, &storage).map_err(|_| explain(&error, &tex)))?;
+        let events = parse(tex, &storage)
+            .or_else(|error| parse(&wrapped, &storage).map_err(|_| explain(&error, tex)))?;
         if depth(&events) > limits::NESTING {
             return Err(format!("it nests more than {} deep", limits::NESTING));
         }
@@ -104,9 +133,10 @@ fn explain(error: &ParserError, tex: &str) -> String {
     let reason = |error: &ParserError| {
         std::error::Error::source(error).map(ToString::to_string).unwrap_or_default()
     };
-    // It does not say which command it does not know, so each is tried alone.
+    // It does not say which command it does not know, so each that can stand alone is tried.
     let is_unknown = |command: &&str| {
         command.starts_with('\\')
+            && ![r"\hline", r"\hdashline", r"\limits", r"\nolimits"].contains(command)
             && parse(command, &Storage::new()).is_err_and(|error| reason(&error).contains(UNKNOWN))
     };
     let message = reason(error);
@@ -145,6 +175,19 @@ fn write(events: &[Event], display: bool) -> Result<String, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn mathml(tex: &str, display: bool) -> Result<String, String> {
+        Formulas::default().mathml(tex, display)
+    }
+
+    #[test]
+    fn a_macro_serves_the_rest_of_its_page_within_a_budget() {
+        let mut page = Formulas::default();
+        page.mathml(&format!(r"\newcommand{{\a}}[1][y]{{#1\text{{{}}}}}", "x".repeat(9000)), true)
+            .unwrap();
+        assert!(page.mathml(r"\a", false).unwrap().contains("<mi>y</mi>"));
+        assert!((0..1000).any(|_| page.mathml(r"\a", false).is_err_and(|e| e.contains("4 MiB"))));
+    }
 
     fn body(tex: &str) -> String {
         let mathml = mathml(tex, false).unwrap();

@@ -98,6 +98,18 @@ fn a_redirect_may_not_hide_a_page_or_go_in_a_circle() {
 }
 
 #[test]
+fn every_formula_has_the_books_macros() {
+    let site = Site::book("[preprocessor.katex]\nmacros = 'src/m.txt'\n", "- [A](a.md)\n");
+    let site = site.file("a.md", "$\\pair a b$\n");
+    site.build().fails(&["book.toml:4", "m.txt"]);
+    for sign in ["+", "="] {
+        site.write("m.txt", format!("# Pairs\n\\pair:{{#2{sign}#1}}\n"));
+        let expected = format!("<mi>b</mi><mo>{sign}</mo><mi>a</mi>");
+        assert!(site.build().clean().article("a.html").contains(&expected));
+    }
+}
+
+#[test]
 fn plugins_are_replaced_or_named() {
     let config = "multilingual = false\n[preprocessor.katex]\n[preprocessor.toc]\n[preprocessor.quiz]\n[output.linkcheck]\n\
                   [output.html]\nadditional-css = [\"theme/more.css\"]\nadditional-js = [\"mermaid.min.js\"]\n";

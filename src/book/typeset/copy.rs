@@ -16,6 +16,7 @@ use crate::book::piece::{Divider, Matter, Piece, Placed, Title};
 use crate::book::{Place, ROOT};
 use crate::diagnostic::Problem;
 use crate::markdown::{self, Element};
+use crate::maths::Formulas;
 use crate::site::{Edition, Target};
 use crate::{document, url};
 
@@ -64,6 +65,7 @@ pub struct Writer<'a> {
     /// Whether spaces and line endings are kept.
     pub(super) is_verbatim: bool,
     pub(super) notes: Notes,
+    pub(super) formulas: Formulas,
     references: References<'a>,
     notices: Vec<Notice>,
     page: PageState<'a>,
@@ -93,6 +95,7 @@ impl<'a> Copy<'a> {
             depth: 0,
             is_verbatim: false,
             notes: Notes::default(),
+            formulas: Formulas::default(),
             references: References::default(),
             notices: Vec::new(),
             page: PageState::default(),
@@ -110,6 +113,7 @@ impl<'a> Writer<'a> {
         let book = self.shop.book;
         let piece = &book.pieces[index];
         self.page = PageState { piece: index, placed: piece.placed(), ..PageState::default() };
+        self.formulas = Formulas::new(&book.dialect.macros);
         self.push_mark(None, None);
         match &piece.matter {
             Matter::Divider(divider) if form == Form::Full => self.divider(piece, divider),

@@ -11,7 +11,6 @@ use pulldown_latex::event::{
 use super::copy::Writer;
 use super::script::Quoted;
 use crate::markdown::Maths;
-use crate::maths;
 
 /// Typst lays out nothing that is nested much deeper.
 const DEEPEST: usize = 40;
@@ -19,7 +18,7 @@ const DEEPEST: usize = 40;
 impl Writer<'_> {
     pub(super) fn formula(&mut self, Maths { tex, display, offset }: &Maths) {
         let convert = |events: &[Event]| Some(lines(&Reader { events, depth: 0 }.rows()?));
-        match maths::convert(tex, &convert) {
+        match self.formulas.convert(tex, &convert) {
             Ok(Some(body)) if *display => self.script.edge(format_args!("equation({body});")),
             Ok(Some(body)) => self.script.atom(format_args!("math.equation({body});")),
             failed => {

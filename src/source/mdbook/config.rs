@@ -6,6 +6,7 @@ use super::{CONFIG_FILE, plugins, site_path};
 use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::input::{Input, real_path};
 use crate::markdown::{Dialect, Ids, MathsDelimiters};
+use crate::maths::Definitions;
 use crate::settings::{ColorScheme, Settings};
 use crate::source::{Asset, Content, Redirect};
 use crate::url;
@@ -23,6 +24,7 @@ pub struct Config {
     pub assets: Vec<Asset>,
     /// HTML for each page's `<head>`.
     pub head: String,
+    macros: Definitions,
 }
 
 impl Config {
@@ -37,8 +39,12 @@ impl Config {
         let tooling =
             vec![file.clone(), theme.clone(), folder(table.get("build").get("build-dir"), "book")];
 
-        let mut config =
-            Self { file, text, table, src, tooling, assets: Vec::new(), head: String::new() };
+        let (assets, head, macros) = Default::default();
+        let mut config = Self { file, text, table, src, tooling, assets, head, macros };
+        match plugins::macros(&config.table, root, input) {
+            Ok(macros) => config.macros = macros,
+            Err(fault) => faults.push(fault.at(config.locate("macros"))),
+        }
         plugins::warn_of_unknown(&config.table, &|key| config.locate(key), faults);
         config.add_files(root, input, faults);
         config.add_theme(&theme, input, faults);
@@ -72,6 +78,7 @@ impl Config {
                 dollar: has("katex"),
                 brackets: mathjax,
             },
+            macros: self.macros.clone(),
             hidden_line_prefixes: prefixes
                 .filter_map(|(language, prefix)| Some((language.into(), prefix.to_text()?)))
                 .collect(),

@@ -1,6 +1,10 @@
 //! What becomes of a book's preprocessors and renderers. None of their commands is ever run.
 
-use crate::diagnostic::{Diagnostic, Location};
+use std::path::Path;
+
+use crate::diagnostic::{Diagnostic, Location, Result};
+use crate::input::Input;
+use crate::maths::Definitions;
 use crate::url;
 use crate::value::Value;
 
@@ -51,4 +55,17 @@ pub fn warn_of_unknown(
                 .hint("write its files with `Build::inspect`, or remove it"),
         );
     }
+}
+
+/// The macros in the file that katex's settings name, each on a line as `\name:body`.
+pub fn macros(config: &Value, root: &Path, input: &Input) -> Result<Definitions> {
+    let mut macros = Definitions::default();
+    if let Some(path) = config.get("preprocessor").get("katex").get("macros").as_str() {
+        let text = input.text(&root.join(path))?;
+        let lines = text.lines().filter(|line| line.starts_with('\\'));
+        for (name, body) in lines.filter_map(|line| line.split_once(':')) {
+            macros.define(name.trim_end(), body);
+        }
+    }
+    Ok(macros)
 }
