@@ -35,8 +35,8 @@ pub struct Resolver<'a> {
     input: &'a Input,
     /// Images from outside the content folder, by their path in the trees.
     borrowed: BTreeMap<String, Asset>,
-    /// The folders beside the site that links have led into.
-    neighbours: HashSet<String>,
+    /// Those of the warnings that are given once.
+    hints: HashSet<String>,
     broken: usize,
 }
 
@@ -57,7 +57,7 @@ impl<'a> Resolver<'a> {
             moved,
             input,
             borrowed: BTreeMap::new(),
-            neighbours: HashSet::default(),
+            hints: HashSet::default(),
             broken: 0,
         }
     }
@@ -94,16 +94,29 @@ impl<'a> Resolver<'a> {
         if let Some(target) = found {
             return self.check_fragment(target.with(parts), written);
         }
+        let neighbour = self.neighbour(page, link, &path);
+        // Beside the site, as in it, Markdown is published as HTML.
+        let outside = || match neighbour.is_some() && url::is_markdown(parts.path) {
+            true => Target::Elsewhere(format!("{}.html", url::split_extension(parts.path).0))
+                .with(parts),
+            false => as_written(),
+        };
         if self.settings.allows_link(written) {
-            return (as_written(), None);
+            return (outside(), None);
         }
-        match self.in_project(page, link, &path, parts) {
-            Some(Ok(target)) => (target, None),
-            Some(Err(fault)) => (as_written(), Some(fault)),
-            None => match self.neighbour(page, link, &path) {
-                Some(folder) => (as_written(), self.first_link_into(folder, written)),
-                None => (as_written(), Some(self.missing(page, link, &path))),
-            },
+        match (self.in_project(page, link, &path, parts), neighbour) {
+            (Some(Ok(target)), _) => (target, None),
+            (Some(Err(fault)), _) => (as_written(), Some(fault)),
+            (None, Some(folder)) => {
+                let hint =
+                    format!("if something else serves `../{folder}/`, list that in `allow-links`");
+                (outside(), self.first_of_its_kind(written, "it leads out of the site", hint))
+            }
+            (None, None) if written.contains("{{") => {
+                let hint = "a plugin may have filled it in: write the address out".into();
+                (as_written(), self.first_of_its_kind(written, "it holds a placeholder", hint))
+            }
+            (None, None) => (as_written(), Some(self.missing(page, link, &path))),
         }
     }
 
@@ -202,21 +215,23 @@ impl<'a> Resolver<'a> {
     /// The folder beside the site that a link to a web page climbs into, such as `std`.
     fn neighbour<'p>(&self, page: PageId, link: &Link, path: &'p str) -> Option<&'p str> {
         let from = url::folder(&self.sources.pages[page].route.file);
-        let is_web_page = path.ends_with('/') || url::has_extension(path, &["html"]);
+        let is_web_page = path.ends_with('/') || url::has_extension(path, &["html", "md"]);
         let climbs_out = is_web_page && !link.embedded && url::join(from, path).is_none();
         let (folder, _) =
             path.trim_start_matches("./").trim_start_matches("../").split_once('/')?;
         climbs_out.then_some(folder)
     }
 
-    /// Books that share a host link to each other hundreds of times, and one setting allows all.
-    fn first_link_into(&mut self, folder: &str, written: &str) -> Option<Diagnostic> {
-        self.neighbours.insert(folder.into()).then(|| {
-            let message = format!("broken link `{written}`: it leads out of the site");
-            Diagnostic::warning(message).hint(format!(
-                "if something else serves `../{folder}/`, list that in `allow-links`; \
-                 only the first link into it is reported"
-            ))
+    /// A warning, unless there has been one with this hint. One cause can break thousands of links.
+    fn first_of_its_kind(
+        &mut self,
+        written: &str,
+        reason: &str,
+        hint: String,
+    ) -> Option<Diagnostic> {
+        self.hints.insert(hint.clone()).then(|| {
+            Diagnostic::warning(format!("broken link `{written}`: {reason}"))
+                .hint(hint + "; only the first such link is reported")
         })
     }
 

@@ -54,10 +54,17 @@ fn links_that_something_else_serves_can_be_allowed() {
 
 #[test]
 fn each_folder_beside_the_site_gets_one_warning() {
-    let links = "[a](../../std/a.html) [b](../../std/b.html) [c](../../book/) [d](../../x/d.md)\n";
+    let links = "[a](../../std/a.html) [b](../../std/b.md#c) [c](../../book/)\n";
     let built = kiln().file("a/b.md", links).build();
-    assert_eq!(built.report.diagnostics().len(), 3);
-    built.reports(&["std/a.html", "`../std/`"]).reports(&["`../book/`"]).reports(&["x/d.md"]);
+    assert_eq!(built.report.diagnostics().len(), 2);
+    let built = built.reports(&["std/a.html", "`../std/`"]).reports(&["`../book/`"]);
+    assert!(built.article("a/b.html").contains("\"../../std/b.html#c\""));
+}
+
+#[test]
+fn links_that_a_plugin_filled_in_get_one_warning() {
+    let built = kiln().file("a.md", "[a]({{root}}/a.md) [b]({{root}}/b.md)\n").build();
+    assert_eq!(built.reports(&["a.md:1", "placeholder"]).report.diagnostics().len(), 1);
 }
 
 #[test]
