@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Theme, sass};
+use super::Theme;
+use super::sass::{self, COMPAT};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::input::Input;
@@ -12,9 +13,6 @@ use crate::url;
 
 /// The theme's stylesheet.
 const STYLES: &str = "styles/site.scss";
-
-/// Holds the variables and mixins that a site's own Sass may count on.
-const COMPAT: &str = "styles/compat";
 
 /// The compiled CSS and the joined scripts. It depends on no page.
 #[derive(Hash)]

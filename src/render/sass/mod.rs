@@ -14,6 +14,10 @@ use grass_compiler::{ErrorKind, Fs, Options, OutputStyle};
 use super::Theme;
 use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::input::Input;
+use crate::url;
+
+/// The folder of the theme that holds the variables and mixins which a site's own Sass may count on.
+pub const COMPAT: &str = "styles/compat";
 
 /// The CSS for `source`, which is the text of `file`. Imports are also looked for in `folders`.
 pub fn compile(
@@ -100,7 +104,7 @@ impl Fs for Files<'_> {
     fn is_file(&self, path: &Path) -> bool {
         let file = without_dots(path);
         match self.in_theme(&file) {
-            Some((theme, path)) => theme.text(&path).is_some(),
+            Some((theme, path)) => theme.text(&path).is_some() || is_retired(&path),
             // A stylesheet may import a partial that has its own name.
             None => file != self.entry.0 && self.input.is_file(&file),
         }
@@ -124,6 +128,17 @@ impl fmt::Debug for Files<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Files").finish_non_exhaustive()
     }
+}
+
+/// Whether a site's Sass may import this file of an older theme, whose work ours does. It is empty.
+fn is_retired(path: &str) -> bool {
+    const NAMES: &str = "base buttons code content labels layout modules navigation print search \
+                         skiptomain tables typography utilities/utilities";
+    let inner = path.strip_prefix(COMPAT).and_then(|path| path.strip_suffix(".scss"));
+    inner.and_then(|inner| inner.strip_prefix('/')).is_some_and(|name| {
+        let is_vendored = name.starts_with("vendor/") && !url::file_name(name).contains(['_', '.']);
+        is_vendored || NAMES.split(' ').any(|known| known == name)
+    })
 }
 
 /// Follows `..` as in a URL, which is what an import is. The theme's folders are not on the disk.

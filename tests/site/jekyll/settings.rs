@@ -130,3 +130,13 @@ fn the_old_themes_script_interface_is_there_if_it_is_called() {
         |body| Site::jekyll("").page("a.md", "", body).build().html("a.html").contains("jtd: {");
     assert!(has_interface("<script>jtd.setTheme('dark')</script>") && !has_interface("Text."));
 }
+
+#[test]
+fn a_copied_colour_scheme_may_import_the_old_themes_files() {
+    let imports = "@import './vendor/OneLightJekyll/syntax', 'utilities/utilities';";
+    let site = Site::jekyll("").page("a.md", "", "");
+    site.write("_sass/color_schemes/light.scss", format!("{imports} .kiln {{ top: 0 }}"));
+    assert!(site.build().clean().html("assets/trifold/custom.css").contains(".kiln"));
+    site.write("_sass/color_schemes/light.scss", "@import 'glazes';");
+    site.build().fails(&["light.scss:1", "import"]);
+}
