@@ -207,10 +207,8 @@ impl Build {
                 .iter()
                 .find_map(|name| env::var(name).ok()?.parse().ok())
         };
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = self.jobs.or_else(cargo_jobs).unwrap_or(cores);
-        Pool::new(threads).map_err(|error| {
-            Diagnostic::error(format!("cannot start {threads} threads: {error}"))
+        Pool::new(self.jobs.or_else(cargo_jobs).unwrap_or(0)).map_err(|error| {
+            Diagnostic::error(format!("cannot start the threads: {error}"))
                 .hint("ask for fewer jobs")
         })
     }

@@ -101,7 +101,7 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
         search::write(&site, &scanned, &output)
     });
     let book = graph.task("chapters", (site, plan, setup, commit), |cx, (site, plan, setup, commit)| {
-        Ok(site.settings.book.then(|| Book::new(site, &plan, &setup.dialect, (*commit).as_ref(), cx.notes())))
+        Ok(site.settings.book.then(|| Book::new(site, &plan, &setup.dialect, (*commit).clone(), cx.notes())))
     });
     let html = graph.task("book", (book, theme, output), |cx, (book, theme, output)| match &*book {
         Some(book) => book.write_html(&theme, input, &output, cx.notes()),

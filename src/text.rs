@@ -1,7 +1,7 @@
 //! A page's text, which remembers the file and line that each stretch of it came from.
 //!
-//! Includes and template tags splice files together. Later stages speak in byte offsets, and this type
-//! turns an offset back into a place that the author can open.
+//! Includes and template tags splice files together. Later stages speak in byte offsets, and this
+//! type turns an offset back into a place that the author can open.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};

@@ -114,7 +114,8 @@ pub fn decode(part: &str) -> Cow<'_, str> {
     percent_decode_str(part).decode_utf8_lossy()
 }
 
-/// A name with its accents composed. macOS and keyboards disagree on this, and authors cannot see it.
+/// A name with its accents composed. macOS and keyboards disagree on this, and authors cannot see
+/// it.
 pub fn composed(name: &str) -> Cow<'_, str> {
     if name.is_ascii() || is_nfc(name) {
         name.into()

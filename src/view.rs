@@ -123,7 +123,8 @@ impl<'a> Link<'a> {
         self.written.embedded
     }
 
-    /// The path in `_site/` of the file that it leads to. `None` if it is broken or leaves the site.
+    /// The path in `_site/` of the file that it leads to. `None` if it is broken or leaves the
+    /// site.
     pub fn target(self) -> Option<&'a str> {
         match self.target {
             Target::Page { page, .. } => Some(Page { id: *page, ..self.page }.output()),

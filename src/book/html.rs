@@ -8,12 +8,13 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::piece::{self, Divider, Matter, Piece, Placed, Rank, Role, Title};
-use super::{Book, Place, ROOT, Revision, ids};
+use super::{Book, Place, ROOT, ids};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::{self, Document, Hole, Link};
 use crate::escape;
 use crate::input::Input;
 use crate::output::{Output, Tree};
+use crate::project::Commit;
 use crate::render::{self, Theme};
 use crate::settings::Settings;
 use crate::site::{self, Edition, Target};
@@ -35,7 +36,7 @@ const CLOSED: &str = " data-pdf-bookmark-closed";
 struct View<'a> {
     site: &'a Settings,
     right_to_left: bool,
-    commit: Option<&'a Revision>,
+    commit: Option<&'a Commit>,
     stylesheet: &'static str,
     contents: Vec<Entry<'a>>,
     body: &'static str,
@@ -113,7 +114,7 @@ impl Book {
         View {
             site,
             right_to_left: site.is_right_to_left(),
-            commit: self.revision.as_ref(),
+            commit: self.commit.as_ref(),
             stylesheet: STYLESHEET,
             contents: contents.collect(),
             body: BODY,

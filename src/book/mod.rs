@@ -15,7 +15,6 @@ mod typeset;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use serde::Serialize;
 
 use self::piece::{Divider, Matter, Piece, Placed};
 pub use self::plan::Plan;
@@ -38,19 +37,13 @@ static ROOT: Route = Route { path: String::new(), file: String::new() };
 pub struct Book {
     site: Arc<Site>,
     dialect: Dialect,
-    revision: Option<Revision>,
+    /// For the title page.
+    commit: Option<Commit>,
     pieces: Vec<Piece>,
     /// By page: the piece that shows it.
     places: Vec<Option<usize>>,
     /// By path: the site's assets that are images.
     images: HashMap<String, usize>,
-}
-
-/// The commit that the title page names.
-#[derive(Hash, Serialize)]
-struct Revision {
-    hash: String,
-    date: String,
 }
 
 /// A place in the book.
@@ -67,7 +60,7 @@ impl Book {
         site: Arc<Site>,
         plan: &Plan,
         dialect: &Dialect,
-        commit: Option<&Commit>,
+        commit: Option<Commit>,
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut pieces = plan.pieces(&site, faults);
@@ -82,11 +75,7 @@ impl Book {
             .filter(|(_, asset)| url::has_extension(&asset.path, &IMAGES))
             .map(|(index, asset)| (asset.path.clone(), index))
             .collect();
-        let revision = commit.map(|commit| Revision {
-            hash: commit.hash.chars().take(7).collect(),
-            date: commit.date.clone(),
-        });
-        Self { site, dialect: dialect.clone(), revision, pieces, places, images }
+        Self { site, dialect: dialect.clone(), commit, pieces, places, images }
     }
 
     /// Where a link leads, if that is in the book. An id that the page lacks means its top.

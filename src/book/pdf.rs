@@ -102,7 +102,7 @@ impl Book {
         });
         let settings = &site.settings;
         Digest::of(&(
-            (env!("CARGO_PKG_VERSION"), theme.digest(), &self.dialect, &self.revision),
+            (env!("CARGO_PKG_VERSION"), theme.digest(), &self.dialect, &self.commit),
             (&settings.title, &settings.description, &settings.authors, &settings.version),
             (&settings.license, &settings.footer, &settings.language, settings.right_to_left),
             (&settings.url, &settings.baseurl, &settings.accent, &settings.callouts),

@@ -37,7 +37,8 @@ impl Directives {
         self.push("warning", text);
     }
 
-    /// Shows the first few of `diagnostics`, and returns how many are left. An error fails the build.
+    /// Shows the first few of `diagnostics`, and returns how many are left. An error fails the
+    /// build.
     pub fn report(&mut self, diagnostics: &[Diagnostic]) -> usize {
         let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|d| d.is_error());
         for (key, list) in [("warning", &warnings), ("error", &errors)] {

@@ -88,7 +88,7 @@ impl Writer {
             }
             Ok(mathml) => self.out().push_str(&mathml),
             Err(reason) => {
-                let hint = "correct the TeX, or write `\\$` for a dollar sign; the source is shown instead";
+                let hint = "correct the TeX, or write `\\$` for a dollar sign";
                 self.document.problems.push(Problem::warning(
                     formula.offset,
                     format!("cannot typeset this formula: {reason}"),

@@ -14,7 +14,6 @@ pub use self::model::{Document, Example, Heading, Hole, Link};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::input::Input;
-
 use crate::markdown::{self, Dialect, Parse};
 use crate::output::Cache;
 use crate::source::{Page, PageId, Sources};
@@ -69,7 +68,9 @@ pub fn undrawn_diagrams(sources: &Sources, parsed: &[Parsed]) -> Option<Diagnost
     let warning = Diagnostic::warning(
         "Mermaid diagrams are not drawn, because trifold's `mermaid` feature is off",
     );
-    Some(warning.in_file(first).hint("add `features = [\"mermaid\"]` to the dependency, or install with `--features cli,mermaid`"))
+    Some(warning.in_file(first).hint(
+        "add `features = [\"mermaid\"]` to the dependency, or install with `--features cli,mermaid`",
+    ))
 }
 
 fn parse(page: &Page, text: &Text, dialect: &Dialect) -> Parse {

@@ -1,6 +1,7 @@
 //! One lexer for every language that is made of words, numbers, strings and comments.
 //!
-//! A [`Grammar`] lists those. What no list can say, a language adds as a function that is asked first.
+//! A [`Grammar`] lists those. What no list can say, a language adds as a function that is asked
+//! first.
 
 use super::Class;
 use super::scanner::{Scanner, byte, is_blank, is_visible, is_word, run};

@@ -61,7 +61,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Reads up to the end of the first element whose content is not HTML, and says how far that was.
+    /// Reads up to the end of the first element whose content is not HTML, and says how far that
+    /// was.
     fn html_until_foreign(&mut self, html: &str, offset: usize) -> Option<usize> {
         for (token, span) in tokens(html) {
             match token {

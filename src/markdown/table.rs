@@ -33,7 +33,8 @@ enum Row {
     Rule { columns: Vec<Alignment>, opens_footer: bool },
 }
 
-/// Adds a block as a table if it is one, and says whether it was. `masked` is `text` without its islands.
+/// Adds a block as a table if it is one, and says whether it was. `masked` is `text` without its
+/// islands.
 pub fn loose(builder: &mut Builder, text: &str, masked: &str, offset: usize) -> bool {
     let Some(rows) = rows(text, masked) else { return false };
     let first_rule = rows.iter().enumerate().skip(1).find_map(|(index, row)| match row {

@@ -77,7 +77,8 @@ fn prune(root: &Path, stale: &[(&str, &Record)]) -> Result<usize> {
     Ok(removed)
 }
 
-/// Moves the content of `staged` into `folder`. A new subfolder takes one rename, whatever it holds.
+/// Moves the content of `staged` into `folder`. A new subfolder takes one rename, whatever it
+/// holds.
 fn merge(staged: &Path, folder: &Path) -> Result<()> {
     let listing = fs::read_dir(staged).and_then(Iterator::collect::<io::Result<Vec<_>>>);
     for entry in listing.map_err(|error| unwritable(staged, &error))? {

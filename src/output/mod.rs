@@ -131,7 +131,8 @@ impl Output {
         }
     }
 
-    /// Keeps a file if any executable wrote it with this `key` and it is intact. Says whether it did.
+    /// Keeps a file if any executable wrote it with this `key` and it is intact. Says whether it
+    /// did.
     pub fn keep(&self, tree: Tree, path: &str, key: Digest) -> Result<bool> {
         let name = name(tree, path)?;
         match self.intact(&name, |record| record.key == key) {

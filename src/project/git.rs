@@ -3,11 +3,13 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use serde::Serialize;
+
 use super::{neutral_folder, read};
 use crate::diagnostic::Diagnostic;
 
 /// The commit that a site was built from.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Commit {
     /// The first seven digits of its hash.
     pub hash: String,

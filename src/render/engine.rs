@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use minijinja::syntax::SyntaxConfig;
-use minijinja::{AutoEscape, Environment, Error, State, UndefinedBehavior, Value};
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehavior, Value};
 
 use super::Theme;
 use super::draft::{Hole, Seal};
@@ -54,7 +54,8 @@ impl Engine {
     }
 }
 
-/// What one of the theme's templates makes of `view`. It stands alone, with no `url` and no `include`.
+/// What one of the theme's templates makes of `view`. It stands alone, with no `url` and no
+/// `include`.
 pub fn template(theme: &Theme, path: &str, view: Value) -> Result<String> {
     let source = theme.text(path).unwrap_or_default();
     environment()
@@ -87,7 +88,13 @@ fn diagnose(theme: &Theme, layout: &str, error: &Error) -> Diagnostic {
     let error = causes.last().unwrap_or(error);
     let file = theme.file(error.name().unwrap_or(layout));
     let detail = error.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
-    Diagnostic::error(format!("{} in a template{detail}", error.kind()))
+    let message = match error.kind() {
+        ErrorKind::OutOfFuel => {
+            format!("a template takes more than {} steps", limits::TEMPLATE_STEPS)
+        }
+        kind => format!("{kind} in a template{detail}"),
+    };
+    Diagnostic::error(message)
         .at(Location { line: error.line(), ..Location::file(file) })
         .hint("templates are MiniJinja, and the manual's page on theming lists what they can use")
 }

@@ -65,7 +65,8 @@ impl<'env, N: Note> Graph<'env, N> {
 
     /// Adds a task that runs `work` for each index below `count`, and lists the results in order.
     ///
-    /// The first item to fail, counted in that order, ends the task. Notes on later items are dropped.
+    /// The first item to fail, counted in that order, ends the task. Notes on later items are
+    /// dropped.
     pub fn map<I: Inputs, T: Send + Sync + 'static>(
         &mut self,
         name: impl Into<String>,

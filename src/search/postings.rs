@@ -1,8 +1,8 @@
 //! Writes numbers and postings as letters, so that they can stand in a string without escapes.
 //!
-//! A posting says that a passage holds a term. It is a step and then a weight. An even step is twice
-//! the distance to a passage on the same page. An odd one is twice the distance to a page, plus
-//! one, and the number of the passage follows it.
+//! A posting says that a passage holds a term. It is a step and then a weight. An even step is
+//! twice the distance to a passage on the same page. An odd one is twice the distance to a page,
+//! plus one, and the number of the passage follows it.
 
 /// A number is written in digits of five bits, the lowest first. These stand for a zero that is
 /// the last digit and for one that is not.

@@ -13,7 +13,8 @@ use crate::digest::Digest;
 /// An entry, and where the same term's entry in a later part is.
 type Link<'a> = (Entry<'a>, Option<u32>);
 
-/// Writes the terms and the vocabulary. Returns the first term of each file, and a fingerprint of all.
+/// Writes the terms and the vocabulary. Returns the first term of each file, and a fingerprint of
+/// all.
 pub fn write(parts: &[Part], scripts: &Scripts) -> Result<(Vec<String>, Digest)> {
     let (links, starts) = merge(parts);
     let (mut firsts, mut digest) = (Vec::new(), Digest::default());

@@ -1,4 +1,5 @@
-//! trifold's own settings, which have one schema in `trifold.toml` and `[package.metadata.trifold]`.
+//! trifold's own settings, which have one schema in `trifold.toml` and
+//! `[package.metadata.trifold]`.
 
 use std::path::{Path, PathBuf};
 
@@ -62,7 +63,8 @@ pub fn layers(source: &Path, package: Option<&Package>, input: &Input) -> Result
 }
 
 impl Layer {
-    /// Lays this table over `settings`. Paths in it start from `content`, or else from its own folder.
+    /// Lays this table over `settings`. Paths in it start from `content`, or else from its own
+    /// folder.
     pub fn apply(
         &self,
         settings: &mut Settings,

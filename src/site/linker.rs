@@ -21,7 +21,8 @@ pub enum Target {
         /// The query and the fragment, as written.
         suffix: String,
     },
-    /// A URL that the site does not serve, as written: another host's, an allowed one or a broken one.
+    /// A URL that the site does not serve, as written: another host's, an allowed one or a broken
+    /// one.
     Elsewhere(String),
 }
 

@@ -304,7 +304,8 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// A warning for a path such as `C:\a.png`, which editors paste and which works only for its author.
+/// A warning for a path such as `C:\a.png`, which editors paste and which works only for its
+/// author.
 fn on_own_disk(written: &str) -> Option<Diagnostic> {
     let (scheme, _) = written.split_once(':')?;
     (scheme.len() == 1 || scheme.eq_ignore_ascii_case("file")).then(|| {

@@ -94,7 +94,8 @@ impl Manuscript {
         Location { line: self.entry(key).map(|(index, _)| index + 1), ..Location::file(&self.file) }
     }
 
-    /// The text of `value`, which `key` has, as it was typed: `1.10` is not `1.1`, nor `No` `false`.
+    /// The text of `value`, which `key` has, as it was typed: `1.10` is not `1.1`, nor `No`
+    /// `false`.
     pub fn spell(&self, key: &str, value: &Value) -> Option<String> {
         let is_respelt = matches!(value, Value::Bool(_) | Value::Int(_) | Value::Float(_));
         let own = (is_respelt && self.front_matter.get(key) == value).then(|| self.entry(key));

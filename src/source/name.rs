@@ -33,7 +33,8 @@ pub fn label(path: &str) -> String {
     letters.next().map_or("Home".into(), |first| first.to_uppercase().chain(letters).collect())
 }
 
-/// The route of each Markdown file: its own path with `.html`, but `index.html` for a folder's index.
+/// The route of each Markdown file: its own path with `.html`, but `index.html` for a folder's
+/// index.
 pub fn routes<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> Vec<Route> {
     let is_named_index =
         |path: &&str| url::file_name(url::split_extension(path).0).eq_ignore_ascii_case("index");

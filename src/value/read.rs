@@ -39,21 +39,24 @@ impl Yaml {
             },
         };
         serde_saphyr::from_str_with_options(&self.respell(text), options).map_err(|error| {
-        let mut place = Location::file(file);
-        if let Some(found) = error.location() {
-            place.line = Some((found.line() as usize + first_line).saturating_sub(1));
-            place.column = Some(found.column() as usize);
-        }
-        let rendered = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        // The parser's own line number ignores whatever stands above the YAML.
-        let reason = rendered.rsplit_once(" at line ").map_or(&*rendered, |(reason, _)| reason);
-        let usual = match error.budget_breach() {
-            Some(_) => "split the file, or use fewer aliases",
-            None => "indent with spaces, and put quotes around a value that holds `: ` or starts with a symbol",
-        };
-        let hint = syntax_hint(text, first_line, usual);
-        Diagnostic::error(format!("invalid YAML: {reason}")).at(place).hint(hint)
-    })
+            let mut place = Location::file(file);
+            if let Some(found) = error.location() {
+                place.line = Some((found.line() as usize + first_line).saturating_sub(1));
+                place.column = Some(found.column() as usize);
+            }
+            let rendered = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+            // The parser's own line number ignores whatever stands above the YAML.
+            let reason = rendered.rsplit_once(" at line ").map_or(&*rendered, |(reason, _)| reason);
+            let usual = match error.budget_breach() {
+                Some(_) => "split the file, or use fewer aliases",
+                None => {
+                    "indent with spaces, and put quotes around a value that holds `: ` or \
+                     starts with a symbol"
+                }
+            };
+            let hint = syntax_hint(text, first_line, usual);
+            Diagnostic::error(format!("invalid YAML: {reason}")).at(place).hint(hint)
+        })
     }
 
     /// `text`, with the bare values that the parser would misread spelt so that it cannot.

@@ -117,7 +117,8 @@ impl Built {
         self
     }
 
-    /// Asserts that some diagnostic holds all of `parts`, in its `file:line:column: message (hint)`.
+    /// Asserts that some diagnostic holds all of `parts`, in its `file:line:column: message
+    /// (hint)`.
     #[track_caller]
     pub fn reports(self, parts: &[&str]) -> Self {
         let mut lines =
@@ -163,7 +164,8 @@ impl Built {
         article.split_once('>').unwrap().1.trim().into()
     }
 
-    /// Where the first link with this text in a page's content leads, as `file#id`. Both trees must agree.
+    /// Where the first link with this text in a page's content leads, as `file#id`. Both trees must
+    /// agree.
     #[track_caller]
     pub fn link(&self, page: &str, text: &str) -> String {
         let follow = |tree: &str| crawler::follow(&self.out.join(tree), page, text);

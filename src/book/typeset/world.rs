@@ -216,15 +216,15 @@ fn facts(book: &Book) -> String {
     let footer = settings.footer.as_deref().map(|html| markdown::parse_html(html).root.text());
     let footer = footer.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
     let address = (!settings.url.is_empty()).then(|| settings.absolute_url(""));
-    let revision = book.revision.as_ref();
+    let commit = book.commit.as_ref();
     let facts = [
         ("title", optional(Some(&settings.title))),
         ("description", optional(settings.description.as_deref())),
         ("authors", list(&settings.authors)),
         ("version", optional(settings.version.as_deref())),
         ("license", optional(settings.license.as_deref())),
-        ("commit", optional(revision.map(|revision| &*revision.hash))),
-        ("date", optional(revision.map(|revision| &*revision.date))),
+        ("commit", optional(commit.map(|commit| &*commit.hash))),
+        ("date", optional(commit.map(|commit| &*commit.date))),
         ("footer", optional(footer.as_deref())),
         ("url", optional(address.as_deref())),
         ("language", optional(Some(language))),

@@ -77,13 +77,18 @@ impl Scanner<'_, '_> {
                 end = self.spans(at, end);
             }
             // Lists that stand together after a blank line are all for the next block.
-            let is_list = matches!(self.found.islands.get(islands), Some(island) if matches!(island.kind, Kind::BlockAttributes { .. }));
+            let is_list = self
+                .found
+                .islands
+                .get(islands)
+                .is_some_and(|island| matches!(island.kind, Kind::BlockAttributes { .. }));
             after_blank = content.is_empty() || after_blank && is_list;
             (previous, start) = (line, end + 1);
         }
     }
 
-    /// Hides the block that starts with the line `content`, if it is an island, and returns its end.
+    /// Hides the block that starts with the line `content`, if it is an island, and returns its
+    /// end.
     fn block(&mut self, at: usize, content: &str, after_blank: bool) -> Option<usize> {
         if self.dialect.lenient && at >= self.html_end {
             let item = without_list_marker(content);

@@ -7,7 +7,8 @@ use crate::markdown::attributes::AttributeList;
 pub const LONGEST_CODE_FENCE: usize = 16;
 
 impl Scanner<'_, '_> {
-    /// Scans from `start` to the line's `end`, and returns the end of the last line that it entered.
+    /// Scans from `start` to the line's `end`, and returns the end of the last line that it
+    /// entered.
     pub(super) fn spans(&mut self, start: usize, mut end: usize) -> usize {
         let bytes = self.text.as_bytes();
         let mut at = start;

@@ -16,7 +16,8 @@ use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::input::Input;
 use crate::url;
 
-/// The folder of the theme that holds the variables and mixins which a site's own Sass may count on.
+/// The folder of the theme that holds the variables and mixins which a site's own Sass may count
+/// on.
 pub const COMPAT: &str = "styles/compat";
 
 /// The CSS for `source`, which is the text of `file`. Imports are also looked for in `folders`.
@@ -113,7 +114,8 @@ impl Fs for Files<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let text = self.text(path).unwrap_or_else(|fault| {
             self.refusal.replace(Some(fault));
-            // The compiler panics if an import cannot be read, so this fails in a way that it can take.
+            // The compiler panics if an import cannot be read, so this fails in a way that it can
+            // take.
             "@error unreadable".into()
         });
         Ok(text.into())

@@ -1,4 +1,5 @@
-//! Lists the files that `include` and `exclude` leave in the site, and finds those that may be pages.
+//! Lists the files that `include` and `exclude` leave in the site, and finds those that may be
+//! pages.
 
 use std::io::Read;
 

@@ -1,4 +1,5 @@
-//! Builds what Liquid sees as `site` and `page`. Each list is made once, when it is first asked for.
+//! Builds what Liquid sees as `site` and `page`. Each list is made once, when it is first asked
+//! for.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};

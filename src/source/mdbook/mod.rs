@@ -164,7 +164,8 @@ impl Format for Book {
         outline.extend(unlisted.map(|id| Entry::new(Kind::Page(id))));
 
         let mut redirects = self.config.redirects(faults);
-        // The whole book on one page is now the PDF's job, and old links to it need somewhere to go.
+        // The whole book on one page is now the PDF's job, and old links to it need somewhere to
+        // go.
         let is_print = |file: &str| file == "print.html";
         if !pages.iter().any(|page| is_print(&page.route.file))
             && !redirects.iter().any(|redirect| is_print(&redirect.from.file))

@@ -1,6 +1,7 @@
 //! Turns `SUMMARY.md` into a tree of items.
 //!
-//! It accepts all that mdBook does, and also a fragment or a URL as a target, and lists in any order.
+//! It accepts all that mdBook does, and also a fragment or a URL as a target, and lists in any
+//! order.
 
 use std::path::Path;
 
@@ -152,7 +153,10 @@ impl Reader<'_> {
         if !has_link {
             let fault =
                 Diagnostic::error("this item has no link").at(Location::line(self.file, item.line));
-            self.faults.push(fault.hint("write `[Title](file.md)`, with `<..>` around a path that has spaces, or `[Title]()` for a draft"));
+            self.faults.push(fault.hint(
+                "write `[Title](file.md)`, with `<..>` around a path that has spaces, or \
+                 `[Title]()` for a draft",
+            ));
         }
         self.open.last_mut().map_or(&mut self.items, |(parent, _)| &mut parent.children).push(item);
     }

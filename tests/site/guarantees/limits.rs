@@ -29,7 +29,7 @@ fn definitions_cannot_multiply() {
 fn a_template_cannot_loop_for_ever() {
     let footer = "{% for a in range(99999) %}{{ 'x' * 99999 }}{% endfor %}";
     let site = Site::plain().file("index.md", "").file("_theme/partials/footer.html", footer);
-    site.build().fails(&["footer.html:1", "fuel"]);
+    site.build().fails(&["footer.html:1", "more than 5000000 steps"]);
 }
 
 #[test]
