@@ -54,7 +54,7 @@ pub const PARSERS: [Parser; 8] = [
     Parser {
         name: "maths",
         run: formulas,
-        pieces: "\\def·\\newcommand·\\a·#1·[1]·{·}·^·_·\\frac·\\left(·\\right)·\\begin{matrix}·\\end{matrix}·&·\\\\·\\text·\\·%·\n· ·x·é",
+        pieces: "\\def·\\newcommand·\\a·#1·[1]·{·}·^·_·\\frac·\\left(·\\right)·\\begin{matrix}·\\end{matrix}·&·\\\\·\\text·\\char·\\begin{alignat}{1}·\\end{alignat}·\\begin{array}{c|}·\\end{array}·\\·%·\n· ·x·é",
     },
     Parser {
         name: "files",

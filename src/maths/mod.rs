@@ -55,6 +55,7 @@ impl Formulas {
         }
         let tex = macros::expand(tex, &mut self.macros)?;
         self.bytes += tex.len();
+        check_numbers(&tex)?;
         convert(&tex, write)
     }
 }
@@ -85,6 +86,21 @@ fn convert<T: Send>(tex: &str, write: &Write<T>) -> Result<T, String> {
         _ => return Err(format!("it has more than {COMMANDS} commands")),
     };
     outcome.unwrap_or_else(|_| Err("it cannot be parsed".into()))
+}
+
+/// Refuses what the parser would panic on, where it expects a number. A panic is caught, but it is
+/// printed too.
+fn check_numbers(tex: &str) -> Result<(), String> {
+    for command in [r"\char", r"\begin{alignat}", r"\begin{alignat*}", r"\begin{alignedat}"] {
+        for rest in tex.split(command).skip(1) {
+            let number = rest.trim_start_matches(|c: char| c.is_whitespace() || "{\"'".contains(c));
+            let digits = number.bytes().take_while(u8::is_ascii_hexdigit).count();
+            if digits > 4 || number.starts_with(|c: char| !c.is_ascii()) {
+                return Err(format!("expected a small number after `{command}`"));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn parse<'a>(tex: &'a str, storage: &'a Storage) -> Result<Vec<Event<'a>>, ParserError> {
@@ -187,6 +203,15 @@ mod tests {
             .unwrap();
         assert!(page.mathml(r"\a", false).unwrap().contains("<mi>y</mi>"));
         assert!((0..1000).any(|_| page.mathml(r"\a", false).is_err_and(|e| e.contains("4 MiB"))));
+    }
+
+    #[test]
+    fn a_number_that_is_none_is_refused() {
+        for tex in [r"\charé", r#"\char"FFFFFFFFFFFFFFFFFF"#, r"\begin{alignat}{é}\end{alignat}"]
+        {
+            assert!(mathml(tex, false).unwrap_err().contains("a small number"), "{tex}");
+        }
+        assert!(mathml(r"\char65", false).unwrap().contains('A'));
     }
 
     fn body(tex: &str) -> String {
