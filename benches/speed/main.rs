@@ -5,6 +5,7 @@
 //! ```
 //!
 //! A number makes a site of that many pages, and a folder is an mdBook book to read.
+//! mdBook needs the plugins that a book names, unless they are taken out of its `book.toml`.
 
 #![allow(clippy::disallowed_methods, reason = "a benchmark lays out its own input")]
 

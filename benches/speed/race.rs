@@ -60,6 +60,8 @@ impl<'a> Race<'a> {
 impl Entrant<'_> {
     fn take_turn(&mut self) {
         (self.prepare)();
+        // Otherwise a turn pays for flushing what the last one wrote.
+        _ = Command::new("sync").status();
         let start = Instant::now();
         let output = self.command.stdout(Stdio::null()).output().unwrap();
         self.times.push(start.elapsed());

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use tempfile::TempDir;
 
-const PAGE_BYTES: usize = 3800;
-const CODE_LINES: usize = 12;
+const PAGE_BYTES: usize = 3200;
+const CODE_LINES: usize = 10;
 
 /// About the least that a documentation theme can do. It has no search.
 const HUGO: [(&str, &str); 3] = [
@@ -131,7 +131,7 @@ impl Writer {
         let mut text = format!("# Page {page}\n");
         while text.len() < PAGE_BYTES {
             text += &format!("\n## Section {}\n\n", rng.u32(..));
-            (0..6).for_each(|_| text.extend([rng.choice(&*prose).unwrap(), "\n\n"]));
+            (0..10).for_each(|_| text.extend([rng.choice(&*prose).unwrap(), "\n\n"]));
             text += &format!("```rust\n// Page {page}\n{}\n```\n", rng.choice(&*code).unwrap());
         }
         let top = "../".repeat(paths[page].matches('/').count());
