@@ -6,6 +6,7 @@
 
 mod asset;
 mod bundle;
+mod check;
 mod crawlers;
 mod draft;
 mod engine;

@@ -9,7 +9,7 @@ use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
 
 use super::editions;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::output::Output;
 use crate::site::{Edition, Site, Target};
 use crate::url::{self, Route};
@@ -27,28 +27,6 @@ pub fn setting(site: &Site, written: &str) -> Target {
     match written.contains(['#', '%', '?']) && site.has_file(written) {
         true => Target::file(written),
         false => site.target(written),
-    }
-}
-
-/// Reports the files that the settings put on every page and that the site does not have.
-pub fn check_settings(site: &Site, faults: &mut Vec<Diagnostic>) {
-    let settings = &site.settings;
-    let named = [
-        ("logo", settings.logo.as_slice()),
-        ("favicon", settings.favicon.as_slice()),
-        ("stylesheet", &settings.css),
-        ("script", &settings.js),
-    ];
-    for (role, paths) in named {
-        for written in paths.iter().filter(|written| !settings.allows_link(written)) {
-            if matches!(setting(site, written), Target::File { path, .. } if !site.has_file(&path))
-            {
-                let warning =
-                    Diagnostic::warning(format!("the {role} `{written}` is not in the site"))
-                        .hint("give its path from the folder that holds the pages");
-                faults.push(warning.suggest(written, site.assets.iter().map(|file| &*file.path)));
-            }
-        }
     }
 }
 

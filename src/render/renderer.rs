@@ -8,7 +8,7 @@ use super::draft::{Hole, Piece, Seal};
 use super::engine::Engine;
 use super::sidebar::Sidebar;
 use super::view::{self, PageView, Viewer};
-use super::{ASSETS, Bundle, NOT_FOUND, Theme, crawlers, editions, rebase};
+use super::{ASSETS, Bundle, NOT_FOUND, Theme, check, crawlers, editions, rebase};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::output::Output;
@@ -98,7 +98,7 @@ impl Renderer {
 
     /// Writes all that is neither a page nor an asset of the site.
     pub fn extras(&self, output: &Output, faults: &mut Vec<Diagnostic>) -> Result<()> {
-        rebase::check_settings(&self.site, faults);
+        check::frame(&self.site, &self.theme, faults);
         self.write_bundle(output)?;
         self.write_added_pages(output)?;
         for stub in &self.site.stubs {

@@ -128,6 +128,11 @@ impl Site {
         self.routes.is_taken(path)
     }
 
+    /// Whether a host would find something at `path`, be it the site's own or generated.
+    pub fn serves(&self, path: &str) -> bool {
+        self.routes.by_url(path).is_some()
+    }
+
     /// What a URL in the settings or in a template leads to: a full URL, or a path from the root.
     ///
     /// A path that the site does not know is taken for a file, such as one of the theme's.

@@ -75,6 +75,18 @@ fn a_path_on_the_authors_disk_is_broken() {
 }
 
 #[test]
+fn links_in_the_header_and_in_templates_are_checked() {
+    let footer = "{{ url('toc.html') }} {{ url('firing.md') }}\n{{ url(\"terms.md\") }}";
+    let site = kiln().file("_theme/partials/footer.html", footer);
+    site.write(
+        "trifold.toml",
+        "links = [{ title = 'A', url = '/' }, { title = 'B', url = '/b/' }]",
+    );
+    let built = site.build().reports(&["footer.html:2", "terms.md"]).reports(&["link `b/`"]);
+    assert_eq!(built.report.diagnostics().len(), 2);
+}
+
+#[test]
 fn the_sites_own_address_works_offline_too() {
     let site = kiln().file(
         "a.md",
