@@ -31,7 +31,7 @@ pub enum Command {
 pub struct Common {
     /// A folder of Markdown, an mdBook book or a just-the-docs site [default: docs]
     pub source: Option<PathBuf>,
-    /// Where the trees go [default: target/site/<package> in a Cargo package, else SOURCE]
+    /// Where the trees go [default: target/site/PACKAGE in a Cargo package, else SOURCE]
     #[arg(short, long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// The origin that the site will be hosted at, such as https://example.org
