@@ -14,6 +14,9 @@ pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Severity {
+    /// The machine lacks something optional. This is shown as a warning but fails no check, since
+    /// the sources are not at fault.
+    Setup,
     /// The site is complete, but something in it is probably not what its author meant.
     Warning,
     /// Something is missing from the site.

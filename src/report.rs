@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::input::{Input, Reads, real_path};
 use crate::markdown::Dialect;
 use crate::output::{Changes, Tree};
@@ -75,17 +75,17 @@ impl Report {
 
     /// Whether there was no error, and in a [strict](crate::Build::strict) build no warning either.
     pub fn is_success(&self) -> bool {
-        !self.diagnostics.iter().any(|diagnostic| self.is_strict || diagnostic.is_error())
+        self.count_from(if self.is_strict { Severity::Warning } else { Severity::Error }) == 0
     }
 
     /// Fails the test that calls it unless there was no error and no warning.
     ///
     /// # Panics
     ///
-    /// With every diagnostic, if there is any.
+    /// With every diagnostic, if any is graver than [`Severity::Setup`].
     #[track_caller]
     pub fn assert_clean(&self) {
-        let count = self.diagnostics.len();
+        let count = self.count_from(Severity::Warning);
         let plural = if count == 1 { "" } else { "s" };
         assert!(count == 0, "the documentation has {count} fault{plural}\n\n{self}");
     }
@@ -125,6 +125,10 @@ impl Report {
     /// How long the build took.
     pub fn duration(&self) -> Duration {
         self.duration
+    }
+
+    fn count_from(&self, least: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity >= least).count()
     }
 }
 

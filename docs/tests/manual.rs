@@ -6,10 +6,7 @@ use trifold::{Build, Tree};
 
 #[test]
 fn it_has_no_faults() {
-    let report = Build::new().dry_run(true).min_pages(10).run();
-    // The project must pass its tests on a machine without git.
-    let faults = report.diagnostics().iter().filter(|fault| !fault.message.contains("run git"));
-    assert_eq!(faults.count(), 0, "{report}");
+    Build::new().dry_run(true).min_pages(10).run().assert_clean();
 }
 
 #[test]

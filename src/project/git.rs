@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use serde::Serialize;
 
 use super::{neutral_folder, read};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 
 /// The commit that a site was built from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -35,12 +35,9 @@ pub fn head(repository: &Path, faults: &mut Vec<Diagnostic>) -> Option<Commit> {
     match output {
         Ok(output) => parse(str::from_utf8(&output.stdout).ok()?),
         Err(error) => {
-            faults.push(
-                Diagnostic::warning(format!(
-                    "cannot run git, so the book names no commit: {error}"
-                ))
-                .hint("install git"),
-            );
+            let message = format!("cannot run git, so the book names no commit: {error}");
+            let warning = Diagnostic::warning(message).hint("install git");
+            faults.push(Diagnostic { severity: Severity::Setup, ..warning });
             None
         }
     }

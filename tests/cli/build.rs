@@ -43,6 +43,14 @@ fn warnings_fail_only_a_strict_build_and_a_check_writes_nothing() {
 }
 
 #[test]
+fn a_machine_without_git_is_told_so_and_passes_the_check() {
+    let folder = Folder::new(&[HOME, (".git/config", "")]);
+    let output = folder.command("check").env("PATH", folder.path("docs")).output().unwrap();
+    assert_has(&String::from_utf8(output.stderr).unwrap(), "install git");
+    assert!(output.status.success());
+}
+
+#[test]
 fn errors_give_1_and_misuse_gives_2() {
     let folder = Folder::new(&[("docs/a.md", "{{#include gone.txt}}\n")]);
     assert_has(&folder.run("build", 1).stdout, "with 1 error");
