@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::sites::Sites;
 
-const TRIFOLD: &str = env!("CARGO_MANIFEST_DIR");
+const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 
 const WORKSPACE: &str = "[workspace]\nmembers = ['script', 'test']\nresolver = '3'\n";
 
@@ -21,7 +21,7 @@ impl<'a> Package<'a> {
         sites.write("crates/Cargo.toml", WORKSPACE);
         sites.write(
             "crates/Cargo.lock",
-            &fs::read_to_string(format!("{TRIFOLD}/Cargo.lock")).unwrap(),
+            &fs::read_to_string(format!("{CHECKOUT}/Cargo.lock")).unwrap(),
         );
         let build = "trifold::Build::new().source(\"../../docs\").out(\"../../out-NAME\")";
         [
@@ -37,7 +37,7 @@ impl<'a> Package<'a> {
             let manifest = format!(
                 "[package]\nname = 'with-{name}'\nedition = '2024'\n\
                  [lib]\ntest = false\ndoctest = false\n\
-                 [{kind}-dependencies]\ntrifold.path = {TRIFOLD:?}\n"
+                 [{kind}-dependencies]\ntrifold.path = {CHECKOUT:?}\n"
             );
             sites.write(&format!("crates/{name}/Cargo.toml"), &manifest);
             sites.write(&format!("crates/{name}/src/lib.rs"), "");
