@@ -48,49 +48,30 @@
     reason = "the examples above are whole files"
 )]
 
-mod book;
-mod build;
+mod api;
+mod base;
 mod cargo;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod diagnostic;
-mod diagram;
-mod digest;
+mod disk;
 mod document;
-mod escape;
-#[cfg(any(test, fuzzing))]
-#[doc(hidden)]
-pub mod exercise;
-mod glob;
-mod highlight;
-mod hooks;
-mod input;
-mod limits;
-mod markdown;
-mod maths;
-mod output;
-mod package;
+mod expand;
 mod pipeline;
-mod progress;
 mod project;
-mod render;
-mod report;
+mod read;
 pub mod schedule;
-mod search;
-mod settings;
 mod site;
-mod source;
-#[cfg(test)]
-mod spec;
-mod text;
-mod url;
-mod value;
-mod view;
+#[cfg(any(test, fuzzing))]
+mod testing;
+mod write;
 
-pub use crate::build::Build;
-pub use crate::diagnostic::{Diagnostic, Location, Severity};
-pub use crate::hooks::{Generator, HookResult, Inspector};
-pub use crate::output::Tree;
-pub use crate::report::Report;
-pub use crate::view::{Heading, Link, Page};
+pub use crate::api::build::Build;
+pub use crate::api::hooks::{Generator, HookResult, Inspector};
+pub use crate::api::report::Report;
+pub use crate::api::view::{Heading, Link, Page};
+pub use crate::base::diagnostic::{Diagnostic, Location, Severity};
+pub use crate::disk::output::Tree;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use crate::testing::exercise;

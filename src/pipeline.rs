@@ -6,20 +6,20 @@
 
 use std::sync::Arc;
 
-use crate::book::{Book, Plan};
-use crate::diagnostic::Diagnostic;
+use crate::api::hooks::Hooks;
+use crate::base::diagnostic::Diagnostic;
+use crate::disk::input::Input;
+use crate::disk::output::{self, Changes, Output};
+use crate::document::markdown::Dialect;
 use crate::document::{self, Parsed};
-use crate::hooks::Hooks;
-use crate::input::Input;
-use crate::markdown::Dialect;
-use crate::output::{self, Changes, Output};
 use crate::project::Project;
-use crate::render::{self, Bundle, Renderer, Theme};
+use crate::project::settings::Overrides;
+use crate::read::Setup;
 use crate::schedule::{Graph, Note, Observer, Pool, Record};
-use crate::search;
-use crate::settings::Overrides;
 use crate::site::Site;
-use crate::source::Setup;
+use crate::write::book::{Book, Plan};
+use crate::write::search;
+use crate::write::web::{self, Bundle, Renderer, Theme};
 
 /// What to build, and how.
 pub struct Job<'a> {
@@ -120,7 +120,7 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
         renderer.page(page, output)
     });
     let assets = graph.map("assets", (site, output), |(site, _)| site.assets.len(), |cx, (site, output), asset| {
-        render::asset(site, &site.assets[asset], input, output, &output.cache, cx.notes())
+        web::asset(site, &site.assets[asset], input, output, &output.cache, cx.notes())
     });
     let inspected = graph.map("inspect", (site, output), |_| hooks.inspectors.len(), |cx, (site, output), hook| {
         hooks.inspect(hook, site, output, cx.notes())

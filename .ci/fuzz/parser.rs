@@ -1,4 +1,4 @@
-//! Fuzzes the parser that the environment variable `PARSER` names. `src/exercise.rs` lists them.
+//! Fuzzes the parser that the environment variable `PARSER` names. `src/testing/exercise.rs` lists them.
 
 #![no_main]
 

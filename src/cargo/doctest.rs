@@ -9,10 +9,10 @@ use std::path::MAIN_SEPARATOR;
 use std::process::Command;
 
 use super::examples::Examples;
-use crate::build::{Build, Session, package_folder};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::digest::Digest;
-use crate::output::{self, STATE};
+use crate::api::build::{Build, Session, package_folder};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::digest::Digest;
+use crate::disk::output::{self, STATE};
 use crate::project::Project;
 
 /// Runs the examples and returns what rustdoc printed. If one fails, that is the error's message.

@@ -8,11 +8,12 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::api::report::Report;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::url;
+use crate::disk::output;
 use crate::document::Example;
 use crate::project::{self, Project};
-use crate::report::Report;
-use crate::{output, url};
 
 /// Opens a shadow, for whoever follows an error's path to it.
 const NOTICE: &str = "This is a copy. Edit the real file.";

@@ -17,12 +17,12 @@ use std::path::{Path, PathBuf};
 use self::directive::Directives;
 use self::examples::Examples;
 use self::terminal::Audience;
-use crate::build::{Build, Session, package_folder};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::output;
-use crate::progress::{self, Line};
+use crate::api::build::{Build, Session, package_folder};
+use crate::api::progress::{self, Line};
+use crate::api::report::Report;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::disk::output;
 use crate::project::Project;
-use crate::report::Report;
 use crate::schedule::Observer;
 
 impl Build {

@@ -7,7 +7,7 @@ use std::env;
 use std::fs::File;
 use std::io::IsTerminal;
 
-use crate::progress;
+use crate::api::progress;
 
 /// Who is following the build.
 pub enum Audience {

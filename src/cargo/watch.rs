@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::directive::can_name;
-use crate::input::{Reads, real_path};
-use crate::output::Tree;
+use crate::disk::input::{Reads, real_path};
+use crate::disk::output::Tree;
 use crate::project::{MANIFEST, Project};
 
 /// The paths to watch. `scratch` is the script's `OUT_DIR`.

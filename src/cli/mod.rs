@@ -15,12 +15,12 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::arguments::{Command, Common, Once};
-use crate::build::{Build, Session};
-use crate::diagnostic::Result;
-use crate::output::{self, STATE};
-use crate::progress::Bars;
+use crate::api::build::{Build, Session};
+use crate::api::progress::Bars;
+use crate::api::report::Report;
+use crate::base::diagnostic::Result;
+use crate::disk::output::{self, STATE};
 use crate::project::Project;
-use crate::report::Report;
 use crate::schedule::{Observer, Pool};
 
 /// Runs the command that the process was started with.

@@ -5,10 +5,10 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
-use crate::diagnostic::Diagnostic;
-use crate::input::real_path;
-use crate::progress::{self, GREEN, counted};
-use crate::report::Report;
+use crate::api::progress::{self, GREEN, counted};
+use crate::api::report::Report;
+use crate::base::diagnostic::Diagnostic;
+use crate::disk::input::real_path;
 
 /// The terminal's code for the colour of failure.
 const RED: u8 = 91;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use crate::escape;
+use crate::base::escape;
 use crate::schedule::{Outcome, Record};
 
 /// A row for each task, in the order in which they began.

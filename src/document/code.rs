@@ -2,10 +2,12 @@
 
 use super::write::Writer;
 use super::{Example, Hole};
-use crate::diagnostic::Problem;
-use crate::highlight::{self, Class};
-use crate::markdown::{Attributes, Code, Maths, WriteHtml};
-use crate::{diagram, escape};
+use crate::base::diagnostic::Problem;
+use crate::base::escape;
+use crate::document::diagram;
+use crate::document::highlight::{self, Class};
+use crate::document::markdown::WriteHtml;
+use crate::document::tree::{Attributes, Code, Maths};
 
 /// Stands for a diagram's id while it is drawn, so that each use of the id can be found.
 const DIAGRAM_ID: &str = "trifolddiagramid";

@@ -1,6 +1,6 @@
 //! Finds the sentence that describes a page to search engines.
 
-use crate::markdown::{Element, Node};
+use crate::document::tree::{Element, Node};
 
 /// Search engines show no more characters than this.
 const LONGEST: usize = 240;

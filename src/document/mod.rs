@@ -5,19 +5,24 @@
 
 mod code;
 mod description;
+pub mod diagram;
+pub mod highlight;
+pub mod markdown;
+pub mod maths;
 mod model;
+pub mod tree;
 mod write;
 
 use std::sync::Arc;
 
+use self::markdown::{Dialect, Parse};
 pub use self::model::{Document, Example, Heading, Hole, Link};
-use crate::diagnostic::Diagnostic;
-use crate::digest::Digest;
-use crate::input::Input;
-use crate::markdown::{self, Dialect, Parse};
-use crate::output::Cache;
-use crate::source::{Page, PageId, Sources};
-use crate::text::Text;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::digest::Digest;
+use crate::base::text::Text;
+use crate::disk::input::Input;
+use crate::disk::output::Cache;
+use crate::read::{Page, PageId, Sources};
 
 /// A page's expanded text, and what it parses to.
 pub struct Parsed {
@@ -51,7 +56,7 @@ impl Parsed {
 
 /// The tree that a page's document was made from. Trees are large, so none is kept.
 #[cfg(feature = "pdf")]
-pub fn tree(page: &Page, text: &Text, dialect: &Dialect) -> markdown::Element {
+pub fn tree(page: &Page, text: &Text, dialect: &Dialect) -> tree::Element {
     parse(page, text, dialect).root
 }
 

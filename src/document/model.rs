@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::Problem;
+use crate::base::diagnostic::Problem;
 
 /// All that follows from a page's text and dialect. It knows nothing of other pages.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

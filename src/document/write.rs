@@ -1,9 +1,10 @@
 //! Serialises a tree once, leaving holes and collecting the page's facts on the way.
 
 use super::{Document, Heading, Hole, Link, description};
-use crate::markdown::{self, Code, Dialect, Element, Maths, Parse, WriteHtml};
-use crate::maths::Formulas;
-use crate::{escape, url};
+use crate::base::{escape, url};
+use crate::document::markdown::{self, Dialect, Parse, WriteHtml};
+use crate::document::maths::Formulas;
+use crate::document::tree::{Code, Element, Maths};
 
 pub fn document(parse: Parse, dialect: &Dialect) -> Document {
     let description = description::first_sentence(&parse.root);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use toml::de::DeTable;
 
-use crate::package::Feature;
+use crate::project::package::Feature;
 
 /// The features in `table`, which is what Cargo makes of `manifest`.
 pub fn describe(table: &BTreeMap<String, Vec<String>>, manifest: &str) -> Vec<Feature> {

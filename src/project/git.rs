@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use serde::Serialize;
 
 use super::{neutral_folder, read};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::base::diagnostic::{Diagnostic, Severity};
 
 /// The commit that a site was built from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]

@@ -7,10 +7,10 @@ use cargo_metadata::{Metadata, MetadataCommand};
 use serde::Deserialize;
 
 use super::{MANIFEST, features, neutral_folder, owner, read};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::input::real_path;
-use crate::package::Package;
-use crate::value::{self, Value};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::value::{self, Value};
+use crate::disk::input::real_path;
+use crate::project::package::Package;
 
 /// A site's place in a Cargo workspace.
 pub struct Membership {

@@ -7,6 +7,8 @@ mod features;
 mod git;
 mod metadata;
 mod owner;
+pub mod package;
+pub mod settings;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -15,9 +17,9 @@ use std::path::{Path, PathBuf};
 
 pub use self::git::Commit;
 use self::metadata::Membership;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{Bounds, Input, real_path};
-use crate::package::Package;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::disk::input::{Bounds, Input, real_path};
+use crate::project::package::Package;
 
 /// The name of a package's manifest.
 pub const MANIFEST: &str = "Cargo.toml";

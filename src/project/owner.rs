@@ -5,10 +5,10 @@
 use std::path::{Path, PathBuf};
 
 use super::read;
-use crate::digest::Digest;
-use crate::input::real_path;
-use crate::output::{self, STATE};
-use crate::url;
+use crate::base::digest::Digest;
+use crate::base::url;
+use crate::disk::input::real_path;
+use crate::disk::output::{self, STATE};
 
 /// `out`, or a folder beside it if it belongs to another package than that of `manifest`.
 pub fn vacancy(mut out: PathBuf, manifest: &Path) -> PathBuf {

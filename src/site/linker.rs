@@ -1,9 +1,9 @@
 //! What a link leads to, and how each tree spells that.
 
-use crate::settings::Settings;
-use crate::source::{Page, PageId};
-use crate::url::{self, Parts, Route};
-use crate::{escape, glob};
+use crate::base::url::{self, Parts, Route};
+use crate::base::{escape, glob};
+use crate::project::settings::Settings;
+use crate::read::{Page, PageId};
 
 /// What a link leads to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -15,12 +15,12 @@ pub use self::linker::{Edition, Linker, Target, is_offline};
 pub use self::navigation::{Navigation, Node, NodeId};
 pub use self::redirects::{Fragments, Stub};
 use self::routes::Routes;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::url::{self, Route};
+use crate::disk::input::Input;
 use crate::document::{Document, Parsed};
-use crate::input::Input;
-use crate::settings::Settings;
-use crate::source::{Asset, Page, PageId, Sources};
-use crate::url::{self, Route};
+use crate::project::settings::Settings;
+use crate::read::{Asset, Page, PageId, Sources};
 
 /// The page that lists every other, for readers without scripts.
 pub const CONTENTS: &str = "toc.html";
@@ -156,5 +156,5 @@ impl Site {
 fn title(page: &Page, document: &Document) -> String {
     let heading =
         || document.title().map(|heading| heading.text.clone()).filter(|text| !text.is_empty());
-    page.title.clone().or_else(heading).unwrap_or_else(|| crate::source::label(&page.path))
+    page.title.clone().or_else(heading).unwrap_or_else(|| crate::read::label(&page.path))
 }

@@ -1,6 +1,6 @@
 //! Turns the outline into a tree that can be walked up, down and along.
 
-use crate::source::{Entry, Kind, PageId};
+use crate::read::{Entry, Kind, PageId};
 
 /// A node's position in [`Navigation::nodes`].
 pub type NodeId = usize;

@@ -5,11 +5,11 @@ use indexmap::IndexMap;
 
 use super::Target;
 use super::routes::{Owner, Routes};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::settings::Settings;
-use crate::source::{Destination, PageId, Redirect, Sources};
-use crate::url::{self, Route};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::base::url::{self, Route};
+use crate::project::settings::Settings;
+use crate::read::{Destination, PageId, Redirect, Sources};
 
 /// Old ids, without the `#`, and where each now leads.
 pub type Fragments = Vec<(String, Target)>;

@@ -9,13 +9,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::routes::Routes;
 use super::{Fragments, Target};
-use crate::diagnostic::{Diagnostic, closest};
-use crate::digest::Digest;
+use crate::base::diagnostic::{Diagnostic, closest};
+use crate::base::digest::Digest;
+use crate::base::url::{self, Parts};
+use crate::disk::input::{Input, real_path};
 use crate::document::{Link, Parsed};
-use crate::input::{Input, real_path};
-use crate::settings::Settings;
-use crate::source::{Asset, Content, PageId, Sources};
-use crate::url::{self, Parts};
+use crate::project::settings::Settings;
+use crate::read::{Asset, Content, PageId, Sources};
 
 pub const ALLOW_HINT: &str =
     "correct it, or list its prefix in `allow-links` if something else serves it";

@@ -6,9 +6,9 @@ use std::path::Path;
 use foldhash::{HashMap, HashMapExt};
 
 use super::{CONTENTS, Target};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::source::{Asset, PageId, Sources};
-use crate::url;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::url;
+use crate::read::{Asset, PageId, Sources};
 
 /// The files that every site gets unless it has its own.
 const GENERATED: [&str; 5] = [CONTENTS, "404.html", "llms.txt", "robots.txt", "sitemap.xml"];

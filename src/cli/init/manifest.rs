@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{Bounds, Input};
-use crate::value::{self, Value};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::value::{self, Value};
+use crate::disk::input::{Bounds, Input};
 
 const TABLE: &str = "build-dependencies";
 

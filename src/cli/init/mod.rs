@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 
 use self::manifest::Manifest;
 use super::print;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{Bounds, Input, real_path};
-use crate::output;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::disk::input::{Bounds, Input, real_path};
+use crate::disk::output;
 use crate::project::{self, DOCS, MANIFEST};
 
 const PAGES: [(&str, &str); 2] = [

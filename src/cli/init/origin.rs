@@ -3,9 +3,9 @@
 use std::env;
 use std::path::Path;
 
+use crate::base::url;
+use crate::base::value::{self, Value};
 use crate::project::{self, MANIFEST};
-use crate::url;
-use crate::value::{self, Value};
 
 /// What follows `trifold =` in a manifest.
 pub fn dependency() -> String {

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::input::real_path;
-use crate::url;
+use crate::base::url;
+use crate::disk::input::real_path;
 
 /// What a URL leads to.
 #[derive(Debug, PartialEq)]

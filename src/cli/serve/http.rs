@@ -10,10 +10,10 @@ use tiny_http::{Header, Method, Request, Response, ResponseBox};
 
 use super::files::{self, Answer};
 use super::news::{Bulletin, News};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::digest::Digest;
-use crate::input::{Bounds, Input};
-use crate::{escape, url};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::digest::Digest;
+use crate::base::{escape, url};
+use crate::disk::input::{Bounds, Input};
 
 /// Where a browser waits for the next build. No site can have a file there.
 const NEWS: &str = "/.trifold/news";

@@ -21,15 +21,15 @@ use self::news::News;
 use self::watch::Watch;
 use super::arguments::{Common, Serve};
 use super::{configure, locate, print, run};
-use crate::build::Build;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::digest::Digest;
-use crate::input::{Stamp, real_path};
-use crate::output::{STATE, Tree};
+use crate::api::build::Build;
+use crate::api::report::Report;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::digest::Digest;
+use crate::base::url;
+use crate::disk::input::{Stamp, real_path};
+use crate::disk::output::{STATE, Tree};
 use crate::project::Project;
-use crate::report::Report;
 use crate::schedule::Pool;
-use crate::url;
 
 /// Runs until the process is ended, or until it can no longer watch.
 pub fn serve(flags: &Serve) -> Result<Infallible> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::digest::Digest;
+use crate::base::digest::Digest;
 
 /// What a browser needs to know about the latest build.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant, SystemTime};
 use notify::event::ModifyKind;
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::input::{self, Reads, real_path};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::disk::input::{self, Reads, real_path};
 
 /// A save is several events. It is over after this much silence.
 const QUIET: Duration = Duration::from_millis(12);

@@ -1,0 +1,10 @@
+//! The small types that every stage speaks in. Nothing here knows of any stage.
+
+pub mod diagnostic;
+pub mod digest;
+pub mod escape;
+pub mod glob;
+pub mod limits;
+pub mod text;
+pub mod url;
+pub mod value;

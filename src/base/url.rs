@@ -1,0 +1,241 @@
+//! Paths inside a site, and the URLs that name them.
+//!
+//! A *path* is unencoded and separated by `/` on every platform. It is percent-encoded only at
+//! the moment it becomes a URL.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use crate::base::diagnostic::{Diagnostic, Location};
+
+/// What may stand unescaped in a path. `:` may not, or `a:b.html` would have a scheme.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'~')
+    .remove(b'$')
+    .remove(b'+')
+    .remove(b',')
+    .remove(b'=')
+    .remove(b'@')
+    .remove(b'!');
+
+/// Where a page is served, and the file that holds it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Route {
+    /// The path that readers see, without a leading slash: `garden/soil`, `garden/` or nothing.
+    pub path: String,
+    /// The file in the tree: `garden/soil.html`, `garden/index.html` or `index.html`.
+    pub file: String,
+}
+
+impl Route {
+    /// The route that a permalink asks for, or `None` if it climbs out of the site.
+    pub fn from_permalink(permalink: &str) -> Option<Self> {
+        let path = join("", &composed(&permalink.replace('\\', "/")))?;
+        let file = if path.is_empty() || path.ends_with('/') {
+            format!("{path}index.html")
+        } else if has_extension(&path, &["html", "htm", "xhtml", "xml"]) {
+            path.clone()
+        } else {
+            format!("{path}.html")
+        };
+        Some(Self { path, file })
+    }
+
+    /// As [`from_permalink`](Self::from_permalink), and reports one that climbs out.
+    pub fn checked(
+        permalink: &str,
+        origin: impl FnOnce() -> Location,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let route = Self::from_permalink(permalink.trim());
+        if route.is_none() {
+            let fault = Diagnostic::error(format!("`{permalink}` leads out of the site"));
+            faults
+                .push(fault.at(origin()).hint("write the path from the site's root, without `..`"));
+        }
+        route
+    }
+
+    /// The route of a file that is served under its own name, or its folder's if it is an index.
+    pub fn from_file(file: &str) -> Self {
+        let path = if file_name(file) == "index.html" { folder(file) } else { file };
+        Self { path: path.into(), file: file.into() }
+    }
+}
+
+/// A URL as an author wrote it, in its three parts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Parts<'a> {
+    pub path: &'a str,
+    /// Empty, or starting with `?`.
+    pub query: &'a str,
+    /// What follows the `#`.
+    pub fragment: Option<&'a str>,
+}
+
+/// Splits a URL at its `?` and `#`.
+pub fn split(url: &str) -> Parts<'_> {
+    let (rest, fragment) =
+        url.split_once('#').map_or((url, None), |(rest, fragment)| (rest, Some(fragment)));
+    let (path, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
+    Parts { path, query, fragment }
+}
+
+/// Whether a URL has a scheme or a host.
+pub fn is_external(url: &str) -> bool {
+    let scheme = url
+        .bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
+        .count();
+    url.starts_with("//")
+        || url.starts_with(|c: char| c.is_ascii_alphabetic()) && url[scheme..].starts_with(':')
+}
+
+/// Turns a path into its form in a URL. The result is safe in any HTML attribute.
+pub fn encode(path: &str) -> Cow<'_, str> {
+    utf8_percent_encode(path, ESCAPED).into()
+}
+
+/// Turns an id into its form after a `#`.
+pub fn encode_fragment(id: &str) -> Cow<'_, str> {
+    const IN_FRAGMENT: &AsciiSet = &ESCAPED.remove(b':');
+    utf8_percent_encode(id, IN_FRAGMENT).into()
+}
+
+/// Turns part of a URL into the text that it stands for.
+pub fn decode(part: &str) -> Cow<'_, str> {
+    percent_decode_str(part).decode_utf8_lossy()
+}
+
+/// A name with its accents composed. macOS and keyboards disagree on this, and authors cannot see
+/// it.
+pub fn composed(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() || is_nfc(name) {
+        name.into()
+    } else {
+        name.nfc().collect::<String>().into()
+    }
+}
+
+/// The folder part of a path with its final slash, or nothing at the root.
+pub fn folder(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+/// The last segment of a path.
+pub fn file_name(path: &str) -> &str {
+    &path[folder(path).len()..]
+}
+
+/// Splits a path at the last dot of its file name.
+pub fn split_extension(path: &str) -> (&str, &str) {
+    match file_name(path).rsplit_once('.') {
+        Some((stem, extension)) if !stem.is_empty() => {
+            (&path[..path.len() - extension.len() - 1], extension)
+        }
+        _ => (path, ""),
+    }
+}
+
+/// Whether a path ends in one of `extensions`, in any letter case.
+pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let (_, found) = split_extension(path);
+    extensions.iter().any(|extension| extension.eq_ignore_ascii_case(found))
+}
+
+/// Whether a path names a Markdown file.
+pub fn is_markdown(path: &str) -> bool {
+    has_extension(path, &["md", "markdown", "mdown", "mkd", "mkdn", "mkdown"])
+}
+
+/// Follows `path` from `folder`, or from the root if it starts with a slash.
+///
+/// The result keeps a final slash and has no leading one. It is `None` above the root.
+pub fn join(folder: &str, path: &str) -> Option<String> {
+    let start = if path.starts_with('/') { "" } else { folder };
+    let mut segments = Vec::new();
+    for segment in start.split('/').chain(path.split('/')) {
+        match segment {
+            "" | "." => {}
+            ".." => _ = segments.pop()?,
+            name => segments.push(name),
+        }
+    }
+    if matches!(file_name(path), "" | "." | "..") && !segments.is_empty() {
+        segments.push("");
+    }
+    Some(segments.join("/"))
+}
+
+/// A relative path on disk, as a path in a site.
+pub fn from_disk(path: &Path) -> String {
+    let segments: Vec<_> = path.iter().map(|segment| segment.to_string_lossy()).collect();
+    composed(&segments.join("/")).into_owned()
+}
+
+/// The path that leads from `folder` to `file`, both of them real paths on disk.
+pub fn between(folder: &Path, file: &Path) -> String {
+    let shared = folder.iter().zip(file).take_while(|(a, b)| a == b).count();
+    let climb = folder.iter().skip(shared).map(|_| "..".as_ref());
+    from_disk(&climb.chain(file.iter().skip(shared)).collect::<PathBuf>())
+}
+
+/// Appends the shortest URL that leads from the file `from` to the path `to`.
+pub fn push_relative(url: &mut String, from: &str, to: &str) {
+    let from = folder(from);
+    let shared = from.bytes().zip(to.bytes()).take_while(|(a, b)| a == b).count();
+    let shared = from.as_bytes()[..shared]
+        .iter()
+        .rposition(|&byte| byte == b'/')
+        .map_or(0, |slash| slash + 1);
+    let start = url.len();
+    url.extend(from[shared..].matches('/').map(|_| "../"));
+    url.extend(utf8_percent_encode(&to[shared..], ESCAPED));
+    if url.len() == start {
+        url.push_str("./");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn permalinks_name_files() {
+        for (permalink, file) in [
+            ("/", "index.html"),
+            ("/garden/", "garden/index.html"),
+            ("garden/soil", "garden/soil.html"),
+            ("/garden/soil.HTM", "garden/soil.HTM"),
+            ("/garden/v2.1", "garden/v2.1.html"),
+            ("//a/./b/../c", "a/c.html"),
+        ] {
+            assert_eq!(Route::from_permalink(permalink).unwrap().file, file);
+        }
+        assert_eq!(Route::from_permalink("/a/../../b"), None);
+        assert_eq!(Route::from_permalink("..\\b"), None);
+    }
+
+    #[test]
+    fn relative_urls_are_short_and_encoded() {
+        for (from, to, expected) in [
+            ("a/b.html", "a/c", "c"),
+            ("a/b.html", "a/", "./"),
+            ("a/b.html", "", "../"),
+            ("ab/c.html", "a/é #.html", "../a/%C3%A9%20%23.html"),
+            ("é/c.html", "è/d", "../%C3%A8/d"),
+            ("index.html", "c:d.html", "c%3Ad.html"),
+        ] {
+            let mut url = String::new();
+            push_relative(&mut url, from, to);
+            assert_eq!(url, expected);
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Decides which files a build may read.
+//!
+//! Sources come from pull requests and output is published, so a path is judged by where it
+//! really leads, after every `..` and symbolic link.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{PoisonError, RwLock};
+use std::{fs, io};
+
+use super::unreadable;
+use crate::base::diagnostic::{Diagnostic, Result};
+
+/// The parts of the disk that a build may read.
+#[derive(Clone, Debug, Default)]
+pub struct Bounds {
+    /// The source folder, and the repository and the workspace that hold it.
+    pub project: Vec<PathBuf>,
+    /// Files and folders that the person who runs the build has allowed, dotfiles included.
+    pub allowed: Vec<PathBuf>,
+    /// Folders that hold output. A walk never enters them.
+    pub outputs: Vec<PathBuf>,
+}
+
+#[derive(Debug)]
+pub(super) struct Guard {
+    bounds: Bounds,
+    /// The real path of each folder met so far. Resolving one costs a system call per segment.
+    folders: RwLock<HashMap<OsString, PathBuf>>,
+    /// Dotfiles that a site asked by name to publish, such as `.htaccess`.
+    published: RwLock<HashSet<PathBuf>>,
+}
+
+impl Guard {
+    pub fn new(bounds: Bounds) -> Self {
+        let real = |paths: Vec<PathBuf>| paths.iter().map(|path| real_path(path)).collect();
+        let bounds = Bounds {
+            project: real(bounds.project),
+            allowed: real(bounds.allowed),
+            outputs: real(bounds.outputs),
+        };
+        Self { bounds, folders: RwLock::default(), published: RwLock::default() }
+    }
+
+    /// The metadata of `file`, if it is an ordinary file within bounds.
+    pub fn admit(&self, file: &Path) -> Result<fs::Metadata> {
+        let (real, metadata) = self.resolve(file).map_err(|error| unreadable(file, &error))?;
+        self.check(file, &real)?;
+        if !metadata.is_file() {
+            // Reading a pipe or a device could block for ever.
+            return Err(unreadable(file, &io::Error::other("it is not an ordinary file")));
+        }
+        Ok(metadata)
+    }
+
+    /// Refuses `path`, which leads to `real`, if that is out of bounds.
+    pub fn check(&self, path: &Path, real: &Path) -> Result<()> {
+        if self.is_allowed(real) {
+            return Ok(());
+        }
+        let is_dotfile = || {
+            real.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+                && !self.bounds.project.iter().any(|root| root == real)
+                && !self.published.read().unwrap_or_else(PoisonError::into_inner).contains(path)
+        };
+        match self.within_project(real) {
+            None => Err(refused(path, "leads outside the project")),
+            // A checkout in CI keeps its access token in `.git/config`.
+            Some(inner) if inner.iter().any(|name| name.eq_ignore_ascii_case(".git")) => {
+                Err(refused(path, "leads into `.git`"))
+            }
+            Some(_) if is_dotfile() => Err(refused(path, "is a dotfile, which may hold secrets")),
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// Refuses a symbolic link that would publish what a walk leaves out.
+    pub fn check_link(&self, link: &Path, real: &Path) -> Result<()> {
+        self.check(link, real)?;
+        let is_private = |name: &std::ffi::OsStr| {
+            name.as_encoded_bytes().starts_with(b".")
+                || name == "Cargo.toml"
+                || name == "Cargo.lock"
+        };
+        let private = self.within_project(real).is_some_and(|inner| inner.iter().any(is_private))
+            || self.bounds.outputs.iter().any(|output| real.starts_with(output));
+        if private && !self.is_allowed(real) {
+            Err(refused(link, "leads to a file that is never published"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn publish(&self, dotfile: &Path) {
+        self.published.write().unwrap_or_else(PoisonError::into_inner).insert(dotfile.into());
+    }
+
+    pub fn is_output(&self, real: &Path) -> bool {
+        self.bounds.outputs.iter().any(|output| output == real)
+    }
+
+    fn is_allowed(&self, real: &Path) -> bool {
+        self.bounds.allowed.iter().any(|root| real.starts_with(root))
+    }
+
+    /// The part of `real` below the nearest root of the project.
+    fn within_project<'a>(&self, real: &'a Path) -> Option<&'a Path> {
+        let inner = self.bounds.project.iter().filter_map(|root| real.strip_prefix(root).ok());
+        inner.min_by_key(|inner| inner.as_os_str().len())
+    }
+
+    fn resolve(&self, file: &Path) -> io::Result<(PathBuf, fs::Metadata)> {
+        let metadata = fs::symlink_metadata(file)?;
+        let (Some(folder), Some(name), false) =
+            (file.parent(), file.file_name(), metadata.is_symlink())
+        else {
+            return Ok((fs::canonicalize(file)?, fs::metadata(file)?));
+        };
+        if let Some(real) =
+            self.folders.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str())
+        {
+            return Ok((real.join(name), metadata));
+        }
+        let real = fs::canonicalize(folder)?;
+        let resolved = real.join(name);
+        self.folders.write().unwrap_or_else(PoisonError::into_inner).insert(folder.into(), real);
+        Ok((resolved, metadata))
+    }
+}
+
+fn refused(path: &Path, reason: &str) -> Diagnostic {
+    let name = path.file_name().unwrap_or(path.as_os_str()).display();
+    Diagnostic::error(format!("refused to read `{name}`: it {reason}"))
+        .in_file(path)
+        .hint("if it may be published, allow it with `--allow-read PATH` or `Build::allow_read`")
+}
+
+/// The absolute form of `path`, without `..` or symbolic links. It need not exist yet.
+pub fn real_path(path: &Path) -> PathBuf {
+    if let Ok(real) = fs::canonicalize(path) {
+        return real;
+    }
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let mut real = PathBuf::new();
+    for component in absolute.components() {
+        match component {
+            Component::ParentDir => _ = real.pop(),
+            other => real.push(other),
+        }
+        real = fs::canonicalize(&real).unwrap_or(real);
+    }
+    real
+}

@@ -1,0 +1,154 @@
+//! Turns the HTML in a page into elements of the same tree as its Markdown.
+
+use std::ops::Range;
+
+use html5gum::{DefaultEmitter, Tokenizer};
+
+use super::builder::Builder;
+use super::tags::{self, Holds};
+use super::{attributes, toc};
+use crate::document::tree::Element;
+
+/// No real tag has more attributes, and setting one takes time in proportion to their number.
+const MOST_ATTRIBUTES: usize = 200;
+
+/// A piece of HTML.
+pub enum Token {
+    /// With whether the tag ends in `/>`.
+    Start {
+        element: Element,
+        closed: bool,
+    },
+    End(String),
+    Text(String),
+    Comment(String),
+}
+
+/// The pieces of `html`, each with its place in it.
+pub fn tokens(html: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Tokenizer::new_with_emitter(html, DefaultEmitter::<usize>::new_with_span())
+        .flatten()
+        .filter_map(move |token| {
+            let (token, span) = match token {
+                html5gum::Token::StartTag(tag) => {
+                    let mut element = Element::new(text(&tag.name), 0);
+                    let pairs = tag
+                        .attributes
+                        .iter()
+                        .take(MOST_ATTRIBUTES)
+                        .map(|(name, value)| (text(name), text(value)));
+                    for (name, value) in pairs.filter(|(name, _)| attributes::is_name(name)) {
+                        element.attributes.set(name, value);
+                    }
+                    (Token::Start { element, closed: tag.self_closing }, tag.span)
+                }
+                html5gum::Token::EndTag(tag) => (Token::End(text(&tag.name)), tag.span),
+                html5gum::Token::String(string) => (Token::Text(text(&string)), string.span),
+                html5gum::Token::Comment(comment) => (Token::Comment(text(&comment)), comment.span),
+                _ => return None,
+            };
+            let end = html.floor_char_boundary(span.end);
+            Some((token, html.floor_char_boundary(span.start.min(end))..end))
+        })
+}
+
+impl Builder<'_> {
+    /// Adds HTML that starts at `offset` in the page.
+    pub fn html(&mut self, html: &str, offset: usize) {
+        let mut done = 0;
+        while let Some(more) = self.html_until_foreign(&html[done..], offset + done) {
+            done += more;
+        }
+    }
+
+    /// Reads up to the end of the first element whose content is not HTML, and says how far that
+    /// was.
+    fn html_until_foreign(&mut self, html: &str, offset: usize) -> Option<usize> {
+        for (token, span) in tokens(html) {
+            match token {
+                Token::Start { element, .. } if is_frame(&element.tag) => {}
+                Token::Start { mut element, closed } => {
+                    let tag = element.tag.clone();
+                    let markdown = element.attributes.remove("markdown");
+                    element.offset = offset + span.start;
+                    if tags::is_block(&tag) {
+                        self.adopt_pending(&mut element.attributes);
+                    }
+                    self.stack.open_html(element, &html[span.clone()]);
+                    if tags::is_void(&tag) {
+                        continue;
+                    }
+                    if closed {
+                        self.stack.close_html(&tag);
+                    } else if let Some(length) = self.content(
+                        &tag,
+                        markdown.as_deref(),
+                        &html[span.end..],
+                        offset + span.end,
+                    ) {
+                        return Some(span.end + length);
+                    }
+                }
+                Token::End(tag) if tag == "br" => {
+                    self.stack.push(Element::new("br", offset + span.start))
+                }
+                Token::End(tag) => self.stack.close_html(&tag),
+                Token::Text(text) => self.stack.text(&text),
+                Token::Comment(comment) if self.dialect.toc_comments && comment.trim() == "toc" => {
+                    self.stack.push(Element::new("ul", offset + span.start).with(toc::MARKER, ""));
+                }
+                Token::Comment(_) => {}
+            }
+        }
+        None
+    }
+
+    /// Adds the start of `rest` to the element just opened, if that holds a script or Markdown.
+    /// Says how much it took.
+    fn content(
+        &mut self,
+        tag: &str,
+        markdown: Option<&str>,
+        rest: &str,
+        offset: usize,
+    ) -> Option<usize> {
+        let holds = tags::holds(tag, markdown, self.markdown_in_html);
+        if !tags::is_script(tag) && (holds == Holds::Html || !self.dialect.lenient) {
+            return None;
+        }
+        let content = &rest[..content_length(tag, rest)];
+        match holds {
+            _ if tags::is_script(tag) => self.stack.text(content),
+            Holds::Blocks if content.trim().contains('\n') || content.starts_with('\n') => {
+                self.markdown(content, offset)
+            }
+            _ => self.inline(content, offset),
+        }
+        Some(content.len())
+    }
+}
+
+/// The page already has these around it.
+fn is_frame(tag: &str) -> bool {
+    matches!(tag, "html" | "head" | "body")
+}
+
+/// How much of `rest` comes before the end tag of the open element `tag`.
+fn content_length(tag: &str, rest: &str) -> usize {
+    let is_tag = |text: &str| {
+        text.get(..tag.len()).is_some_and(|name| name.eq_ignore_ascii_case(tag))
+            && !text[tag.len()..].starts_with(|c: char| c.is_ascii_alphanumeric() || c == '-')
+    };
+    let mut depth = 0;
+    for (at, _) in rest.match_indices('<') {
+        let after = &rest[at + 1..];
+        let (is_start, is_end) =
+            (is_tag(after) && !tags::is_script(tag), after.strip_prefix('/').is_some_and(is_tag));
+        if depth == 0 && (is_end || is_start && tags::ends(tag, tag) && tag != "li") {
+            return at;
+        }
+        depth = depth + usize::from(is_start) - usize::from(is_end);
+    }
+    rest.len()
+}

@@ -1,0 +1,82 @@
+use super::*;
+use crate::document::tree::{Code, Maths};
+
+/// Options choose the dialect: `plain` by default, `lenient` or `book`, and then single switches.
+fn dialect(options: &str) -> Dialect {
+    let mut dialect = Dialect::default();
+    for option in options.split_whitespace() {
+        match option {
+            "lenient" => {
+                (dialect.lenient, dialect.guillemets, dialect.maths.dollar) = (true, true, false)
+            }
+            "book" => {
+                (dialect.attribute_lists, dialect.ids, dialect.term_ids, dialect.maths) =
+                    (false, Ids::Trimmed, true, Default::default())
+            }
+            "markdown-in-html" => dialect.markdown_in_html = true,
+            "hard-wrap" => dialect.hard_wrap = true,
+            "brackets" => dialect.maths.brackets = true,
+            "plugins" => (dialect.callout_fences, dialect.toc_comments) = (true, true),
+            other => panic!("unknown option {other}"),
+        }
+    }
+    dialect
+}
+
+/// Shows what plain HTML leaves out: formulas as `⟦..⟧`, and hidden lines behind a `~`.
+struct Shown(String);
+
+impl WriteHtml for Shown {
+    fn out(&mut self) -> &mut String {
+        &mut self.0
+    }
+
+    fn maths(&mut self, maths: &Maths) {
+        self.text(&if maths.display {
+            format!("⟦⟦{}⟧⟧", maths.tex)
+        } else {
+            format!("⟦{}⟧", maths.tex)
+        });
+    }
+
+    fn code(&mut self, code: &Code) {
+        let mark = |(index, line)| {
+            format!("{}{line}\n", if code.hidden.contains(&index) { "~" } else { "" })
+        };
+        self.0.code(&Code {
+            text: code.text.lines().enumerate().map(mark).collect(),
+            ..code.clone()
+        });
+    }
+}
+
+fn check(spec: &str) {
+    crate::testing::spec::check(spec, |options, text| {
+        let Parse { root, problems } = parse(text, &dialect(options));
+        let mut shown = Shown(String::new());
+        shown.nodes(&root.children);
+        let lines = shown.0.lines().filter(|line| !line.trim().is_empty()).map(String::from);
+        lines
+            .chain(problems.iter().map(|problem| format!("! {}", problem.message)))
+            .collect::<Vec<_>>()
+            .join("\n")
+    });
+}
+
+#[test]
+fn markdown_specification() {
+    check(include_str!("../../../tests/spec/markdown.txt"));
+}
+
+#[test]
+fn kramdown_specification() {
+    check(include_str!("../../../tests/spec/kramdown.txt"));
+}
+
+#[test]
+fn the_first_heading_is_found_without_the_rest() {
+    let heading = |text| first_heading(text, &Dialect::default());
+    assert_eq!(heading("\n<!-- a\nb -->\n# The `kiln` {#k}\ntext").as_deref(), Some("The kiln"));
+    assert_eq!(heading("Glaze\n=====\ntext").as_deref(), Some("Glaze"));
+    assert_eq!(heading("text\n\n# Late"), None);
+}

@@ -1,0 +1,385 @@
+//! Turns tokens into nodes. A malformed tag is reported and left out, and the text is kept.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Foreign, Include, Kind, Loop, Node, Offset, Template, Test};
+use crate::base::diagnostic::{Diagnostic, Location};
+use crate::base::limits;
+use crate::expand::liquid::expression::{Condition, Cursor, Operand, Pipeline};
+use crate::expand::liquid::lexer::{Lexer, Token};
+
+/// The tags that exist, for suggestions.
+pub const TAGS: &str = "assign break capture case comment continue cycle decrement echo else \
+    elsif for highlight if include include_cached include_relative increment link liquid mermaid \
+    post_url raw tablerow unless when";
+
+/// The tags that enclose others, and are closed by their name after `end`.
+const BLOCKS: [&str; 10] = [
+    "capture",
+    "case",
+    "comment",
+    "for",
+    "highlight",
+    "if",
+    "mermaid",
+    "raw",
+    "tablerow",
+    "unless",
+];
+
+/// A file with more faults than this is not Liquid, and listing them all would help nobody.
+const MOST_FAULTS: usize = 50;
+
+const RAW_HINT: &str = "if it is meant as text, put `{% raw %}` and `{% endraw %}` around it";
+
+pub fn parse(source: &str, file: Arc<Path>, line: usize) -> Template {
+    let template = Template {
+        file,
+        nodes: Vec::new(),
+        faults: Vec::new(),
+        foreign: Vec::new(),
+        includes: Vec::new(),
+    };
+    let mut parser =
+        Parser { lexer: Lexer::new(source, line), open: Vec::new(), pending: None, template };
+    parser.template.nodes = parser.nodes();
+    parser.template
+}
+
+#[derive(Clone, Copy)]
+struct Tag<'a> {
+    name: &'a str,
+    markup: &'a str,
+    line: usize,
+}
+
+struct Parser<'a> {
+    lexer: Lexer<'a>,
+    /// The names of the blocks that are open, from the outside.
+    open: Vec<&'a str>,
+    /// The tag that ended the last run of nodes, until its block takes it.
+    pending: Option<Tag<'a>>,
+    template: Template,
+}
+
+impl<'a> Parser<'a> {
+    /// The nodes up to a tag that continues or closes an open block.
+    fn nodes(&mut self) -> Vec<Node> {
+        let mut nodes = Vec::new();
+        while self.pending.is_none()
+            && let Some((token, line)) = self.lexer.next()
+        {
+            let kind = match token {
+                Token::Text(text) => Some(Kind::Text(text.into())),
+                Token::Output(markup) => self.output(markup, line),
+                Token::Tag { name, markup } => self.tag(Tag { name, markup, line }),
+                Token::Unclosed(opening) => {
+                    let closing = if opening == "{{" { "}}" } else { "%}" };
+                    let message = format!("this `{opening}` is not closed by `{closing}`");
+                    self.report(Diagnostic::error(message).hint(RAW_HINT), line);
+                    Some(Kind::Text(opening.into()))
+                }
+            };
+            nodes.extend(kind.map(|kind| Node { line, kind }));
+        }
+        nodes
+    }
+
+    fn output(&mut self, markup: &'a str, line: usize) -> Option<Kind> {
+        let mut cursor = Some(Cursor::new(markup)).filter(|cursor| !cursor.is_at_end())?;
+        let pipeline = self.pipeline(&mut cursor, line);
+        // This is usually a sample of another template language. One warning is enough for a file.
+        if !cursor.was_clear() && self.template.faults.iter().all(Diagnostic::is_error) {
+            let message = "this `{{ }}` is not valid Liquid, so what it holds is not shown";
+            self.report(Diagnostic::warning(message).hint(RAW_HINT), line);
+        }
+        Some(Kind::Output(pipeline))
+    }
+
+    fn pipeline(&mut self, cursor: &mut Cursor, line: usize) -> Pipeline {
+        let pipeline = cursor.pipeline();
+        if cursor.was_clear() {
+            for &name in &cursor.unknown_filters {
+                self.note(Foreign::Filter(name.into()), line);
+            }
+        }
+        pipeline
+    }
+
+    fn tag(&mut self, tag: Tag<'a>) -> Option<Kind> {
+        let mut cursor = Cursor::new(tag.markup);
+        match tag.name {
+            "assign" => match (cursor.name(), cursor.eat("=")) {
+                ("", _) | (_, false) => self.malformed(tag, "assign name = value"),
+                (name, true) => {
+                    Some(Kind::Assign(name.into(), self.pipeline(&mut cursor, tag.line)))
+                }
+            },
+            "echo" => self.output(tag.markup, tag.line),
+            "break" => Some(Kind::Break),
+            "continue" => Some(Kind::Continue),
+            "cycle" => Some(cycle(tag.markup)),
+            "increment" => Some(Kind::Increment(cursor.name().into())),
+            "decrement" => Some(Kind::Decrement(cursor.name().into())),
+            "include" | "include_cached" | "include_relative" => self.include(tag),
+            "link" => Some(Kind::Link(self.file_name(tag.markup, tag.line))),
+            "post_url" => Some(Kind::PostUrl(self.file_name(tag.markup, tag.line))),
+            // Every page gets the tags that `seo` would write.
+            "#" | "seo" => None,
+            "" => self.malformed(tag, "name arguments"),
+            name if BLOCKS.contains(&name) => self.block(tag),
+            _ => {
+                self.other(tag);
+                None
+            }
+        }
+    }
+
+    /// A tag that opens nothing: part of an open block, a stray, or a plugin's.
+    fn other(&mut self, tag: Tag<'a>) {
+        let closed = tag.name.strip_prefix("end");
+        let belongs = match (tag.name, self.open.last().copied()) {
+            ("else", Some("if" | "unless" | "case" | "for"))
+            | ("elsif", Some("if" | "unless"))
+            | ("when", Some("case")) => true,
+            _ => closed.is_some_and(|block| self.open.contains(&block)),
+        };
+        if belongs {
+            self.pending = Some(tag);
+        } else if matches!(tag.name, "else" | "elsif" | "when")
+            || closed.is_some_and(|block| BLOCKS.contains(&block))
+        {
+            let message = format!("this `{}` belongs to no open block", tag.name);
+            let hint = "remove it, or add the tag that opens its block";
+            self.report(Diagnostic::error(message).hint(hint), tag.line);
+        } else {
+            let opener = closed.map(|name| Foreign::Tag(name.into()));
+            if !self.template.foreign.iter().any(|(known, _)| Some(known) == opener.as_ref()) {
+                self.note(Foreign::Tag(tag.name.into()), tag.line);
+            }
+        }
+    }
+
+    fn block(&mut self, tag: Tag<'a>) -> Option<Kind> {
+        if let "raw" | "comment" = tag.name {
+            let nested = (tag.name == "comment").then_some("comment");
+            let (text, is_closed) = self.lexer.verbatim(&format!("end{}", tag.name), nested);
+            if !is_closed {
+                self.unclosed(tag);
+            }
+            return (tag.name == "raw").then(|| Kind::Text(text.into()));
+        }
+        if self.open.len() >= limits::NESTING {
+            let message = format!("Liquid blocks nest more than {} deep", limits::NESTING);
+            self.report(Diagnostic::error(message).hint("close some of them"), tag.line);
+            return None;
+        }
+        self.open.push(tag.name);
+        let mut sections = vec![(tag, self.nodes())];
+        while let Some(divider) = self.pending.take_if(|next| !next.name.starts_with("end")) {
+            sections.push((divider, self.nodes()));
+        }
+        self.open.pop();
+        if self.pending.take_if(|end| end.name.strip_prefix("end") == Some(tag.name)).is_none() {
+            self.unclosed(tag);
+        }
+        self.assemble(tag, sections)
+    }
+
+    /// Makes one node of a block's opening tag and dividers, each with the nodes that follow it.
+    fn assemble(&mut self, tag: Tag, mut sections: Vec<(Tag, Vec<Node>)>) -> Option<Kind> {
+        // Liquid drops the white space of a block that holds only logic.
+        if matches!(tag.name, "if" | "unless" | "case" | "for")
+            && sections.iter().flat_map(|(_, nodes)| nodes).all(is_blank)
+        {
+            for (_, nodes) in &mut sections {
+                nodes.retain(|node| !matches!(node.kind, Kind::Text(_)));
+            }
+        }
+        let mut sections = sections.into_iter();
+        let mut cursor = Cursor::new(tag.markup);
+        match tag.name {
+            "if" | "unless" => {
+                Some(Kind::Choice(sections.map(|(tag, nodes)| (self.test(tag), nodes)).collect()))
+            }
+            "case" if cursor.is_at_end() => self.malformed(tag, "case value"),
+            "case" => {
+                let branches = sections.skip(1).map(|(tag, nodes)| (alternatives(tag), nodes));
+                Some(Kind::Case(cursor.operand(), branches.collect()))
+            }
+            "capture" => match tag.markup.trim_ascii().trim_matches(['"', '\'']) {
+                "" => self.malformed(tag, "capture name"),
+                name => Some(Kind::Capture(Cursor::new(name).name().into(), sections.next()?.1)),
+            },
+            "for" | "tablerow" => {
+                let (body, otherwise) = (sections.next()?.1, sections.next().map(|next| next.1));
+                match header(tag, body, otherwise.unwrap_or_default()) {
+                    Some(repeated) => Some(Kind::Loop(Box::new(repeated))),
+                    None => self.malformed(tag, &format!("{} item in list", tag.name)),
+                }
+            }
+            "mermaid" => Some(Kind::Code("mermaid".into(), sections.next()?.1)),
+            _ => {
+                let language = tag.markup.split_ascii_whitespace().next().unwrap_or_default();
+                Some(Kind::Code(language.replace('`', ""), sections.next()?.1))
+            }
+        }
+    }
+
+    fn test(&mut self, tag: Tag) -> Test {
+        match tag.name {
+            "else" => Test::Else,
+            "unless" => Test::Unless(self.condition(tag)),
+            _ => Test::If(self.condition(tag)),
+        }
+    }
+
+    fn condition(&mut self, tag: Tag) -> Condition {
+        let mut cursor = Cursor::new(tag.markup);
+        let is_missing = cursor.is_at_end();
+        let condition = cursor.condition();
+        // Liquid passes over most that follows a test, but not a missing or mistaken operator.
+        let lacks_operator = condition.0.last().is_some_and(|last| last.right.is_none());
+        if is_missing || lacks_operator && (cursor.eat("=") || !cursor.name().is_empty()) {
+            self.malformed(tag, &format!("{} a == b", tag.name));
+        }
+        condition
+    }
+
+    fn include(&mut self, tag: Tag) -> Option<Kind> {
+        let markup = tag.markup.trim_ascii();
+        let mut braces = 0_usize;
+        let end = markup.find(|c: char| {
+            braces = (braces + usize::from(c == '{')).saturating_sub(usize::from(c == '}'));
+            braces == 0 && c.is_ascii_whitespace()
+        });
+        let (name, rest) = markup.split_at(end.unwrap_or(markup.len()));
+        let mut cursor = Cursor::new(rest);
+        let mut parameters = Vec::new();
+        while !cursor.is_at_end() || name.is_empty() {
+            let key = cursor.name();
+            if key.is_empty() || !cursor.eat("=") {
+                return self.malformed(tag, &format!("{} file.html name=\"value\"", tag.name));
+            }
+            parameters.push((key.into(), cursor.parameter()));
+            cursor.eat(",");
+        }
+        self.template.includes.push((name.into(), tag.line));
+        let (name, relative) = (self.file_name(name, tag.line), tag.name == "include_relative");
+        Some(Kind::Include(Include { name, relative, parameters }))
+    }
+
+    /// A path that may have outputs in it.
+    fn file_name(&mut self, markup: &str, line: usize) -> Vec<Node> {
+        let node = |(token, _)| match token {
+            Token::Text(text) | Token::Unclosed(text) => Some(Kind::Text(text.into())),
+            Token::Output(markup) => {
+                Some(Kind::Output(self.pipeline(&mut Cursor::new(markup), line)))
+            }
+            Token::Tag { .. } => None,
+        };
+        let tokens = Lexer::new(markup.trim_ascii().trim_matches(['"', '\'']), line);
+        tokens.filter_map(node).map(|kind| Node { line, kind }).collect()
+    }
+
+    fn unclosed(&mut self, tag: Tag) {
+        let fault = Diagnostic::error(format!("this `{}` is never closed", tag.name));
+        self.report(fault.hint(format!("end it with `{{% end{} %}}`", tag.name)), tag.line);
+    }
+
+    fn malformed(&mut self, tag: Tag, shape: &str) -> Option<Kind> {
+        let message = match tag.name {
+            "" => "this Liquid tag has no name".into(),
+            name => format!("this `{name}` tag is malformed"),
+        };
+        let hint = format!("write `{{% {shape} %}}`; {RAW_HINT}");
+        self.report(Diagnostic::error(message).hint(hint), tag.line);
+        None
+    }
+
+    fn report(&mut self, fault: Diagnostic, line: usize) {
+        if self.template.faults.len() < MOST_FAULTS {
+            self.template.faults.push(fault.at(Location::line(&self.template.file, line)));
+        }
+    }
+
+    fn note(&mut self, foreign: Foreign, line: usize) {
+        let noted = &mut self.template.foreign;
+        if noted.len() < MOST_FAULTS && noted.iter().all(|(known, _)| *known != foreign) {
+            noted.push((foreign, line));
+        }
+    }
+}
+
+/// Whether a node can print nothing but white space.
+fn is_blank(node: &Node) -> bool {
+    match &node.kind {
+        Kind::Text(text) => text.trim_ascii().is_empty(),
+        Kind::Assign(..) | Kind::Capture(..) => true,
+        Kind::Choice(branches) => branches.iter().flat_map(|(_, nodes)| nodes).all(is_blank),
+        Kind::Case(_, branches) => branches.iter().flat_map(|(_, nodes)| nodes).all(is_blank),
+        Kind::Loop(repeated) => {
+            !repeated.is_table && repeated.body.iter().chain(&repeated.otherwise).all(is_blank)
+        }
+        _ => false,
+    }
+}
+
+/// The values of a `when`. An `else` has none.
+fn alternatives(tag: Tag) -> Vec<Operand> {
+    let mut cursor = Cursor::new(tag.markup);
+    let mut values = Vec::new();
+    while tag.name == "when" && (values.is_empty() || cursor.eat(",") || cursor.eat_word("or")) {
+        values.push(cursor.operand());
+    }
+    values
+}
+
+fn cycle(markup: &str) -> Kind {
+    let mut cursor = Cursor::new(markup);
+    let first = cursor.operand();
+    let (group, first) = match cursor.eat(":") {
+        true => (first, cursor.operand()),
+        false => (Operand::Literal(markup.trim_ascii().into()), first),
+    };
+    let others = std::iter::from_fn(|| cursor.eat(",").then(|| cursor.operand()));
+    Kind::Cycle(group, std::iter::once(first).chain(others).collect())
+}
+
+/// Reads `item in list` and the options that follow.
+fn header(tag: Tag, body: Vec<Node>, otherwise: Vec<Node>) -> Option<Loop> {
+    let mut cursor = Cursor::new(tag.markup);
+    let variable = cursor.name();
+    if variable.is_empty() || !cursor.eat_word("in") || cursor.is_at_end() {
+        return None;
+    }
+    let mut repeated = Loop {
+        variable: variable.into(),
+        items: cursor.operand(),
+        name: tag.markup.split_ascii_whitespace().take(3).collect(),
+        offset: None,
+        limit: None,
+        reversed: false,
+        is_table: tag.name == "tablerow",
+        columns: None,
+        body,
+        otherwise,
+    };
+    while !cursor.is_at_end() {
+        // Liquid ignores filters here, but still finds the options among them.
+        while cursor.eat(",") || cursor.eat("|") {}
+        match (cursor.name(), cursor.eat(":")) {
+            ("reversed", false) => repeated.reversed = true,
+            ("limit", true) => repeated.limit = Some(cursor.operand()),
+            ("cols", true) => repeated.columns = Some(cursor.operand()),
+            ("offset", true) if cursor.eat_word("continue") => {
+                repeated.offset = Some(Offset::Continue);
+            }
+            ("offset", true) => repeated.offset = Some(Offset::By(cursor.operand())),
+            ("", _) | (_, true) => _ = cursor.operand(),
+            _ => {}
+        }
+    }
+    Some(repeated)
+}

@@ -1,0 +1,240 @@
+//! What a site looks like and which trees it gets, with every source of settings merged.
+//!
+//! Later wins over earlier: the Cargo package's fields, the format's own file, trifold's own
+//! settings, and what the person who runs the build asks for.
+
+pub mod own;
+pub mod repository;
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::base::url;
+use crate::project::package::Package;
+
+/// The settings of one site. Text is plain unless a field says that it is HTML.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize)]
+pub struct Settings {
+    pub title: String,
+    pub description: Option<String>,
+    pub authors: Vec<String>,
+    pub version: Option<String>,
+    pub license: Option<String>,
+    /// A language tag, such as `en` or `pt-BR`.
+    pub language: String,
+    /// Overrides the direction that follows from the language.
+    pub right_to_left: Option<bool>,
+
+    /// The origin, without a final slash: `https://example.org`, or nothing.
+    pub url: String,
+    /// The path under the origin, with a leading slash and no final one: `/guide`, or nothing.
+    pub baseurl: String,
+    /// The repository's web page.
+    pub repository: Option<String>,
+    /// Where to edit a page, with `{path}` for its source path.
+    pub edit_url: Option<String>,
+    /// The label of that link, if not the theme's own.
+    pub edit_text: Option<String>,
+    /// Where the repository shows the source folder, with a final slash. Links to the project's
+    /// other files are resolved against it.
+    pub browse_url: Option<String>,
+
+    /// Like `favicon`, `css` and `js`: a path in the site without a leading slash, or a full URL.
+    pub logo: Option<String>,
+    /// Whether the title stands beside the logo rather than being replaced by it.
+    pub logo_with_title: bool,
+    pub favicon: Option<String>,
+    /// A CSS colour.
+    pub accent: Option<String>,
+    pub color_scheme: ColorScheme,
+    pub css: Vec<String>,
+    pub js: Vec<String>,
+    /// The site's own Sass files, compiled after the theme's.
+    #[serde(skip)]
+    pub sass: Vec<PathBuf>,
+    /// Where `@import` and `@use` look, besides the importing file's folder.
+    #[serde(skip)]
+    pub sass_folders: Vec<PathBuf>,
+    /// HTML for the end of each page's `<head>`.
+    pub head: Option<String>,
+    /// HTML for the foot of each page, and for the book's title page.
+    pub footer: Option<String>,
+    /// Links in the header.
+    pub links: Vec<HeaderLink>,
+    /// Classes that make a block a callout.
+    pub callouts: Vec<Callout>,
+    /// The label of a link to the top of the page, if there is to be one.
+    pub back_to_top: Option<String>,
+
+    pub search: bool,
+    /// Whether to write `_site-offline/`.
+    pub offline: bool,
+    /// Patterns of files that `_site-offline/` leaves out.
+    pub offline_exclude: Vec<String>,
+    /// Whether to write `_site-pdf/`.
+    pub book: bool,
+    pub paper: Paper,
+    /// Names of font families that the PDF prefers to its own.
+    pub fonts: Vec<String>,
+
+    /// Prefixes of links that something else serves, and that the link check accepts.
+    pub allow_links: Vec<String>,
+    /// Fewer pages than this is an error.
+    pub min_pages: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            title: "Documentation".into(),
+            description: None,
+            authors: Vec::new(),
+            version: None,
+            license: None,
+            language: "en".into(),
+            right_to_left: None,
+            url: String::new(),
+            baseurl: String::new(),
+            repository: None,
+            edit_url: None,
+            edit_text: None,
+            browse_url: None,
+            logo: None,
+            logo_with_title: true,
+            favicon: None,
+            accent: None,
+            color_scheme: ColorScheme::Auto,
+            css: Vec::new(),
+            js: Vec::new(),
+            sass: Vec::new(),
+            sass_folders: Vec::new(),
+            head: None,
+            footer: None,
+            links: Vec::new(),
+            callouts: Vec::new(),
+            back_to_top: None,
+            search: true,
+            offline: true,
+            offline_exclude: Vec::new(),
+            book: true,
+            paper: Paper::A4,
+            fonts: Vec::new(),
+            allow_links: Vec::new(),
+            min_pages: 0,
+        }
+    }
+}
+
+/// What the person who runs the build asks for, through flags or setters.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub url: Option<String>,
+    pub baseurl: Option<String>,
+    pub offline: Option<bool>,
+    pub book: Option<bool>,
+    pub min_pages: Option<usize>,
+    pub allow_links: Vec<String>,
+}
+
+impl Settings {
+    /// The defaults, with what a package's manifest says.
+    pub fn of_package(package: &Package) -> Self {
+        Self {
+            title: package.name.clone(),
+            description: package.description.clone(),
+            authors: package.authors.clone(),
+            version: package.version.clone(),
+            license: package.license.clone(),
+            repository: package.repository.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Applies the last layer, and brings each value into the form that its field describes.
+    pub fn finish(&mut self, overrides: &Overrides) {
+        self.offline = overrides.offline.unwrap_or(self.offline);
+        self.book = overrides.book.unwrap_or(self.book);
+        self.min_pages = overrides.min_pages.unwrap_or(self.min_pages);
+        self.allow_links.extend_from_slice(&overrides.allow_links);
+        self.edit_url.take_if(|url| url.is_empty());
+
+        // People paste the site's whole address into either setting, with or without a scheme.
+        let base = overrides.baseurl.as_ref().unwrap_or(&self.baseurl).trim().trim_matches('/');
+        let (address, base) = match base.contains("://") {
+            true => (base, ""),
+            false => (overrides.url.as_ref().unwrap_or(&self.url).trim(), base),
+        };
+        let (scheme, rest) =
+            address.split_once("://").unwrap_or(("https", address.trim_start_matches('/')));
+        let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
+        let path = path.trim_matches('/');
+        let is_whole = path.ends_with(base)
+            || !path.is_empty() && overrides.url.is_some() && overrides.baseurl.is_none();
+        let base = url::join(path, if is_whole { "" } else { base }).unwrap_or_default();
+        self.url = if host.is_empty() { String::new() } else { format!("{scheme}://{host}") };
+        self.baseurl = format!("/{}", url::decode(&base)).trim_end_matches('/').into();
+    }
+
+    /// Whether the site's text runs from right to left.
+    pub fn is_right_to_left(&self) -> bool {
+        const LANGUAGES: [&str; 13] =
+            ["ar", "arc", "ckb", "dv", "fa", "he", "iw", "ks", "ps", "sd", "ug", "ur", "yi"];
+        let primary = self.language.split(['-', '_']).next().unwrap_or_default();
+        self.right_to_left.unwrap_or_else(|| LANGUAGES.contains(&&*primary.to_ascii_lowercase()))
+    }
+
+    /// Whether something else serves the link, so that it is not broken for being absent here.
+    pub fn allows_link(&self, written: &str) -> bool {
+        // `../api/` stands for the same folder from a page at any depth.
+        fn bare(url: &str) -> &str {
+            url.trim_start_matches("./").trim_start_matches("../").trim_start_matches('/')
+        }
+        let under_base = written.strip_prefix(&self.baseurl).unwrap_or(written);
+        self.allow_links.iter().any(|prefix| match bare(prefix) {
+            "" => written.starts_with(prefix),
+            prefix => bare(written).starts_with(prefix) || bare(under_base).starts_with(prefix),
+        })
+    }
+
+    /// The full URL of a path in the site. Without `url` it starts at the host's root.
+    pub fn absolute_url(&self, path: &str) -> String {
+        format!("{}{}/{}", self.url, url::encode(&self.baseurl), url::encode(path))
+    }
+}
+
+/// The colours that a reader sees before choosing any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ColorScheme {
+    /// Follows the system.
+    Auto,
+    Light,
+    Dark,
+}
+
+/// The size of the book's pages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Paper {
+    A4,
+    Letter,
+}
+
+/// A link in the header of every page.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize)]
+pub struct HeaderLink {
+    pub title: String,
+    /// A full URL, or a path in the site without a leading slash.
+    pub url: String,
+    pub new_tab: bool,
+}
+
+/// A kind of callout that a site defines: `{: .name }`, or `{: .name-title }` with its own title.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize)]
+pub struct Callout {
+    pub name: String,
+    pub title: Option<String>,
+    /// The name of a colour, such as `red` or `grey-dk`.
+    pub color: String,
+}

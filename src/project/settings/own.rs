@@ -1,0 +1,264 @@
+//! trifold's own settings, which have one schema in `trifold.toml` and
+//! `[package.metadata.trifold]`.
+
+use std::path::{Path, PathBuf};
+
+use super::{ColorScheme, HeaderLink, Paper, Settings};
+use crate::base::diagnostic::{Diagnostic, Location, Result};
+use crate::base::url;
+use crate::base::value::{self, Value};
+use crate::disk::input::Input;
+use crate::project::package::Package;
+
+/// The name of the file, in the source folder or beside `Cargo.toml`.
+const FILE: &str = "trifold.toml";
+
+#[rustfmt::skip]
+const KEYS: [&str; 29] = [
+    "accent", "allow-links", "authors", "baseurl", "book", "branch", "color-scheme", "css",
+    "description", "direction", "edit-url", "exclude", "favicon", "fonts", "footer", "head", "js",
+    "language", "links", "logo", "min-pages", "offline", "offline-exclude", "paper", "redirects",
+    "repository", "search", "title", "url",
+];
+
+/// One table of settings, and the file that it stands in.
+pub struct Layer {
+    file: PathBuf,
+    /// The whole file, in which to find a key's line.
+    text: String,
+    table: Value,
+}
+
+/// What the layers ask of the sources, rather than of the finished site.
+#[derive(Debug, Default)]
+pub struct Requests {
+    /// Patterns of files to leave out.
+    pub exclude: Vec<String>,
+    /// Files from outside the content folder, by their paths in the site.
+    pub files: Vec<(String, PathBuf)>,
+    /// Old paths, new URLs, and where each pair was written.
+    pub redirects: Vec<(String, String, Location)>,
+    /// The branch that links into the repository lead to.
+    pub branch: Option<String>,
+}
+
+/// The tables that apply to the site in `source`, the weakest first.
+pub fn layers(source: &Path, package: Option<&Package>, input: &Input) -> Result<Vec<Layer>> {
+    let mut layers = Vec::new();
+    if let Some(Package { manifest, settings, .. }) = package {
+        layers.push(Layer {
+            file: manifest.clone(),
+            text: input.text(manifest)?,
+            table: settings.clone(),
+        });
+    }
+    let beside_manifest =
+        package.and_then(|package| package.manifest.parent()).filter(|&folder| folder != source);
+    for file in beside_manifest.into_iter().chain([source]).map(|folder| folder.join(FILE)) {
+        if let Some(text) = input.optional_text(&file)? {
+            layers.push(Layer { table: value::from_toml(&text, &file)?, file, text });
+        }
+    }
+    Ok(layers)
+}
+
+impl Layer {
+    /// Lays this table over `settings`. Paths in it start from `content`, or else from its own
+    /// folder.
+    pub fn apply(
+        &self,
+        settings: &mut Settings,
+        requests: &mut Requests,
+        content: &Path,
+        input: &Input,
+    ) -> Result<()> {
+        for (key, value) in self.table.entries() {
+            let field = Field { layer: self, key, value };
+            let mut publish = |path: &str| field.publish(path, content, input, requests);
+            match key {
+                "title" => settings.title = field.text()?,
+                "description" => settings.description = Some(field.text()?),
+                "authors" => settings.authors = field.texts()?,
+                "language" => settings.language = field.text()?,
+                "direction" => {
+                    settings.right_to_left = Some(field.choice(&[("ltr", false), ("rtl", true)])?)
+                }
+                "url" => settings.url = field.text()?,
+                "baseurl" => settings.baseurl = field.text()?,
+                "repository" => settings.repository = Some(field.text()?),
+                "branch" => requests.branch = Some(field.text()?),
+                "edit-url" => settings.edit_url = Some(field.text()?),
+                "logo" => settings.logo = Some(publish(&field.text()?)?),
+                "favicon" => settings.favicon = Some(publish(&field.text()?)?),
+                "accent" => settings.accent = Some(field.colour()?),
+                "color-scheme" => {
+                    let schemes = [
+                        ("auto", ColorScheme::Auto),
+                        ("light", ColorScheme::Light),
+                        ("dark", ColorScheme::Dark),
+                    ];
+                    settings.color_scheme = field.choice(&schemes)?;
+                }
+                "css" => {
+                    for path in field.texts()? {
+                        match url::has_extension(&path, &["scss", "sass"]) {
+                            true => settings.sass.push(field.find(&path, content, input)?),
+                            false => settings.css.push(publish(&path)?),
+                        }
+                    }
+                }
+                "js" => settings.js.extend(
+                    field.texts()?.iter().map(|path| publish(path)).collect::<Result<Vec<_>>>()?,
+                ),
+                "head" => settings.head = Some(field.text()?),
+                "footer" => settings.footer = Some(field.text()?),
+                "links" => settings.links = field.links()?,
+                "search" => settings.search = field.flag()?,
+                "offline" => settings.offline = field.flag()?,
+                "offline-exclude" => settings.offline_exclude.extend(field.texts()?),
+                "book" => settings.book = field.flag()?,
+                "paper" => {
+                    settings.paper =
+                        field.choice(&[("a4", Paper::A4), ("letter", Paper::Letter)])?
+                }
+                "fonts" => settings.fonts = field.texts()?,
+                "exclude" => requests.exclude.extend(field.texts()?),
+                "redirects" => requests.redirects.extend(field.redirects()?),
+                "allow-links" => settings.allow_links.extend(field.texts()?),
+                "min-pages" => settings.min_pages = field.count()?,
+                _ => {
+                    let fault = field
+                        .fault(format!("unknown setting `{key}`"))
+                        .hint("the manual's page on settings lists them all");
+                    return Err(fault.suggest(key, KEYS));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One key and its value.
+struct Field<'a> {
+    layer: &'a Layer,
+    key: &'a str,
+    value: &'a Value,
+}
+
+impl Field<'_> {
+    fn fault(&self, message: String) -> Diagnostic {
+        Diagnostic::error(message).at(self.locate(self.key))
+    }
+
+    /// A manifest has other tables with the same keys, so the search starts at ours.
+    fn locate(&self, key: &str) -> Location {
+        let Layer { file, text, .. } = self.layer;
+        value::locate_toml_key(file, text, text.find("metadata.trifold").unwrap_or(0), key)
+    }
+
+    fn expected(&self, what: &str, example: &str) -> Diagnostic {
+        self.fault(format!("`{}` must be {what}", self.key))
+            .hint(format!("for example, `{} = {example}`", self.key))
+    }
+
+    fn text(&self) -> Result<String> {
+        self.value.to_text().ok_or_else(|| self.expected("text", "\"...\""))
+    }
+
+    fn texts(&self) -> Result<Vec<String>> {
+        let texts = self.value.items().iter().map(|item| item.as_str().map(String::from));
+        texts.collect::<Option<_>>().ok_or_else(|| self.expected("a list of texts", "[\"...\"]"))
+    }
+
+    fn flag(&self) -> Result<bool> {
+        self.value.as_bool().ok_or_else(|| self.expected("`true` or `false`", "false"))
+    }
+
+    fn count(&self) -> Result<usize> {
+        self.text()
+            .ok()
+            .and_then(|text| text.parse().ok())
+            .ok_or_else(|| self.expected("a whole number", "10"))
+    }
+
+    fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+        let text = self.text()?;
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        chosen.map(|&(_, choice)| choice).ok_or_else(|| {
+            let names: Vec<_> = choices.iter().map(|(name, _)| format!("\"{name}\"")).collect();
+            self.fault(format!("`{}` cannot be `{text}`", self.key))
+                .hint(format!("use one of {}", names.join(", ")))
+        })
+    }
+
+    fn colour(&self) -> Result<String> {
+        let text = self.text()?.trim().to_owned();
+        let is_plain = !text.is_empty()
+            && text.chars().all(|c| c.is_ascii_alphanumeric() || "#(),.%/ -".contains(c));
+        // Sass knows the names and the hexadecimal forms, but not the newer functions.
+        let is_known = || {
+            let probe = format!("a {{ b: red({text}) }}");
+            grass_compiler::from_string(probe, &grass_compiler::Options::default()).is_ok()
+        };
+        match is_plain && (text.contains('(') || is_known()) {
+            true => Ok(text),
+            false => Err(self.expected("a CSS colour", "\"#0b7285\"")),
+        }
+    }
+
+    fn links(&self) -> Result<Vec<HeaderLink>> {
+        let link = |item: &Value| {
+            let url = item.get("url").to_text()?;
+            let url = if url::is_external(&url) { url } else { url.trim_start_matches('/').into() };
+            Some(HeaderLink { title: item.get("title").to_text()?, url, new_tab: false })
+        };
+        let links = self.value.items().iter().map(link).collect::<Option<_>>();
+        links.ok_or_else(|| {
+            self.expected(
+                "a list of titles and URLs",
+                r#"[{ title = "API", url = "https://docs.rs" }]"#,
+            )
+        })
+    }
+
+    fn redirects(&self) -> Result<Vec<(String, String, Location)>> {
+        let pair = |(from, to): (&String, &Value)| {
+            Some((from.clone(), to.as_str()?.into(), self.locate(from)))
+        };
+        let pairs = self.value.as_map().and_then(|map| map.iter().map(pair).collect());
+        pairs.ok_or_else(|| {
+            self.expected("a table of old and new paths", r#"{ "old.html" = "/new.html" }"#)
+        })
+    }
+
+    fn find(&self, path: &str, content: &Path, input: &Input) -> Result<PathBuf> {
+        let mut files = [Some(content), self.layer.file.parent()]
+            .into_iter()
+            .flatten()
+            .map(|folder| folder.join(path.trim_start_matches('/')));
+        files
+            .find(|file| input.is_file(file))
+            .map(|file| crate::disk::input::real_path(&file))
+            .ok_or_else(|| {
+                self.fault(format!("`{}` names `{path}`, which does not exist", self.key))
+                    .hint("give its path from the folder of pages")
+            })
+    }
+
+    /// The path in the site of a file that a setting names.
+    fn publish(
+        &self,
+        path: &str,
+        content: &Path,
+        input: &Input,
+        requests: &mut Requests,
+    ) -> Result<String> {
+        if url::is_external(path) {
+            return Ok(path.into());
+        }
+        let file = self.find(path, content, input)?;
+        let published = url::between(content, &file).replace("../", "");
+        requests.files.push((published.clone(), file));
+        Ok(published)
+    }
+}

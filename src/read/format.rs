@@ -1,0 +1,65 @@
+//! The steps in which a format turns a folder into [`Sources`].
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Asset, Manuscript, Sources};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::value::{Value, Yaml};
+use crate::disk::input::{Found, Input};
+use crate::document::markdown::Dialect;
+use crate::project::package::Package;
+use crate::project::settings::Settings;
+
+/// One way of laying out a site. Opening it has read its settings file.
+pub trait Format: Send + Sync {
+    /// The folder that pages' paths start from.
+    fn content_folder(&self) -> PathBuf;
+
+    /// The Markdown that its pages are written in.
+    fn dialect(&self) -> Dialect;
+
+    /// The YAML that its front matter and data are written in.
+    fn yaml(&self) -> Yaml {
+        Yaml::V1_2
+    }
+
+    /// Lays its own settings over those of the package.
+    fn configure(&self, settings: &mut Settings);
+
+    /// Lists the files, and leaves out those that `excluded` names.
+    fn discover(
+        &self,
+        input: &Input,
+        excluded: &dyn Fn(&str) -> bool,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Listing>;
+
+    /// Splits the text of one file that may be a page. Runs in parallel.
+    fn read(&self, path: &str, file: &Arc<Path>, text: String) -> Result<Manuscript> {
+        Manuscript::split(path, file, text, self.yaml())
+    }
+
+    /// Gives each manuscript its route and its place in the outline.
+    fn arrange(&self, material: Material, faults: &mut Vec<Diagnostic>) -> Result<Sources>;
+}
+
+/// The files of a site, none of them read yet.
+#[derive(Debug, Default)]
+pub struct Listing {
+    /// Text files that may be pages.
+    pub texts: Vec<Found>,
+    pub assets: Vec<Asset>,
+}
+
+/// All that a format needs to arrange a site.
+pub struct Material<'a> {
+    /// Those of [`Listing::texts`] that could be read, in order, and then the hooks' pages.
+    pub manuscripts: Vec<&'a Manuscript>,
+    pub assets: &'a [Asset],
+    /// The files in `_data`, as nested maps.
+    pub data: &'a Value,
+    pub settings: &'a Settings,
+    pub package: Option<&'a Package>,
+    pub input: &'a Input,
+}

@@ -1,0 +1,118 @@
+//! Turns a site's items into its pages, files, redirects and outline.
+
+use std::sync::Arc;
+
+use super::config::Config;
+use super::expand::Expander;
+use super::includes::Includes;
+use super::item::{self, Item, Role};
+use super::variables::Variables;
+use super::{sidebar, unsupported};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::url::{self, Route};
+use crate::disk::input::{Found, Input};
+use crate::expand::liquid::{self, Moment};
+use crate::read::{Asset, Content, Destination, Material, Page, PageId, Redirect, Sources};
+
+pub fn sources(config: &Arc<Config>, material: &Material, faults: &mut Vec<Diagnostic>) -> Sources {
+    let input = material.input;
+    let (items, copies) = item::sort_out(config, material, faults);
+    let mut assets = [material.assets, &copies].concat();
+    let includes = Includes::new(config, input);
+    faults.extend(unsupported::survey(config, &items, &includes.files, input));
+
+    let page_items: Vec<_> = (0..items.len()).filter(|&id| items[id].role == Role::Page).collect();
+    let pages = page_items.iter().map(|&id| page(config, &items[id])).collect();
+    let page_ids: Vec<_> = (0..items.len()).map(|id| page_items.binary_search(&id).ok()).collect();
+    let outline = sidebar::outline(config, &items, &page_ids, faults);
+    let redirects =
+        items.iter().zip(page_ids).flat_map(|(item, id)| redirects(item, id, faults)).collect();
+
+    let variables = Variables::new(config, items, &assets, material);
+    let expander = Expander::new(variables, includes, page_items, material.settings);
+    assets.extend(files(&expander, input, faults));
+    let mut head = expander.shared(unsupported::HEAD, input, faults);
+    let footer = unsupported::FOOTERS
+        .map(|name| expander.shared(name, input, faults))
+        .join("\n")
+        .trim()
+        .into();
+    if head.contains("<script") || expander.mentions("jtd.", input) {
+        head.insert_str(0, &format!("<script>{}</script>", include_str!("interface.js")));
+    }
+    let (folder, expander) = (config.folder.clone(), Box::new(expander));
+    Sources { folder, pages, assets, redirects, outline, head, footer, expander }
+}
+
+fn page(config: &Config, item: &Item) -> Page {
+    let front_matter = &item.front_matter;
+    let mut page = item.manuscript.page(item.route.clone(), front_matter.clone());
+    let collection = item.collection.map_or("", |at| &config.collections.all[at].name);
+    let options = config.get("just_the_docs").get("collections").get(collection);
+    page.in_search &= page.title.is_some() && options.get("search_exclude").as_bool() != Some(true);
+    // A heading with Liquid in it makes a better title once that has been run.
+    if item.manuscript.front_matter.get("title").is_nil() {
+        page.title.take_if(|title| liquid::is_template(title));
+    }
+    let is_minimal = front_matter.get("layout").as_str() == Some("minimal");
+    let by_default = !is_minimal && !config.is_off("nav_enabled");
+    page.has_sidebar = front_matter.get("nav_enabled").as_bool().unwrap_or(by_default);
+    let format =
+        config.text("last_edit_time_format").filter(|_| config.is_on("last_edit_timestamp"));
+    page.modified = page.modified.zip(format).map(|(written, format)| {
+        Moment::parse(&written.as_str().into()).map_or(written, |date| date.format(&format))
+    });
+    page
+}
+
+/// What an item's `redirect_from` and `redirect_to` ask for.
+fn redirects(item: &Item, page: Option<PageId>, faults: &mut Vec<Diagnostic>) -> Vec<Redirect> {
+    let urls =
+        |key| item.front_matter.get(key).texts().into_iter().filter(|url| !url.trim().is_empty());
+    let redirect =
+        |from, to, key| Redirect { from, fragment: None, to, origin: item.manuscript.locate(key) };
+    let mut redirects = Vec::new();
+    match item.role {
+        Role::Data => return redirects,
+        Role::Redirect => redirects.extend(urls("redirect_to").next().map(|to| {
+            // Jekyll takes every path from the root, with a slash or without.
+            let is_relative = !to.starts_with(['/', '.']) && !url::is_external(&to);
+            let to = if is_relative { format!("/{to}") } else { to };
+            redirect(item.route.clone(), Destination::Url(to), "redirect_to")
+        })),
+        Role::Page | Role::File => {}
+    }
+    for old in urls("redirect_from") {
+        let by_url = || Destination::Url(format!("/{}", url::encode(&item.route.path)));
+        let from =
+            Route::checked(&url::decode(&old), || item.manuscript.locate("redirect_from"), faults);
+        let to = page.map_or_else(by_url, Destination::Page);
+        redirects.extend(from.map(|from| redirect(from, to, "redirect_from")));
+    }
+    redirects
+}
+
+/// The items that are written without the theme, with their Liquid run.
+fn files(expander: &Expander, input: &Input, faults: &mut Vec<Diagnostic>) -> Vec<Asset> {
+    let (mut assets, mut left_out) = (Vec::new(), Vec::new());
+    let items = expander.variables.items.iter().enumerate();
+    for (id, Item { manuscript, route, .. }) in items.filter(|(_, item)| item.role == Role::File) {
+        let (path, file) = (&manuscript.path, manuscript.file.clone());
+        let is_sass = url::has_extension(path, &["scss", "sass"]);
+        if is_sass && unsupported::needs_theme(manuscript.body.as_str()) {
+            left_out.push(Found { path: path.clone(), file });
+            continue;
+        }
+        let text = expander.body(id, input, faults);
+        let content = if is_sass {
+            let header = manuscript.body.locate(0).line.map_or(0, |line| line - 1);
+            Content::Sass("\n".repeat(header) + text.as_str())
+        } else {
+            // Jekyll takes the blank lines after front matter as part of it, and XML needs that.
+            Content::Text(text.as_str().trim_start_matches('\n').into())
+        };
+        assets.push(Asset { path: route.file.clone(), file, content });
+    }
+    faults.extend(unsupported::theme_assets(&left_out));
+    assets
+}

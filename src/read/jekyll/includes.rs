@@ -1,0 +1,112 @@
+//! Finds, reads and parses each include and layout once, for all pages to share.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock};
+
+use foldhash::HashMap;
+
+use super::config::Config;
+use super::{item, unsupported};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::text::Text;
+use crate::base::value::{Value, Yaml};
+use crate::disk::input::{Found, Input};
+use crate::expand::liquid::Template;
+use crate::read::Manuscript;
+
+/// What is left to do of the old theme's includes that only pass their parameter on, or are empty.
+const STAND_INS: [(&str, &str); 5] = [
+    ("fix_linenos.html", "{{ include.code }}"),
+    ("vendor/anchor_headings.html", "{{ include.html }}"),
+    (unsupported::HEAD, ""),
+    (unsupported::FOOTERS[0], ""),
+    (unsupported::FOOTERS[1], ""),
+];
+
+/// A site's `_includes` and `_layouts`.
+pub struct Includes {
+    /// The files in `_includes`.
+    pub files: Vec<Found>,
+    folder: PathBuf,
+    layout_folder: PathBuf,
+    /// Whether the site names a theme that may have includes which nobody here knows of.
+    has_other_theme: bool,
+    parsed: RwLock<HashMap<PathBuf, Result<Option<Arc<Template>>>>>,
+}
+
+impl Includes {
+    pub fn new(config: &Config, input: &Input) -> Self {
+        let folder = config.subfolder(config.get("includes_dir"), "_includes");
+        let theme = config.text("remote_theme").or_else(|| config.text("theme"));
+        Self {
+            // A file that cannot be read is reported where it is included.
+            files: input.walk(&folder, &|path, _| !path.starts_with('.'), &mut Vec::new()),
+            folder,
+            layout_folder: config.subfolder(config.get("layouts_dir"), "_layouts"),
+            has_other_theme: theme.is_some_and(|theme| !theme.contains("just-the-docs")),
+            parsed: RwLock::default(),
+        }
+    }
+
+    /// The template that `{% include name %}` runs.
+    pub fn named(&self, name: &str, input: &Input) -> Result<Option<Arc<Template>>> {
+        let name = name.trim_start_matches('/');
+        let file = self.folder.join(name);
+        let stand_in = STAND_INS.iter().find(|(known, _)| *known == name).map(|&(_, text)| text);
+        match self.parse(file, stand_in, input)? {
+            None if self.has_other_theme
+                || unsupported::is_theme_include(name)
+                || name.starts_with("icons/") =>
+            {
+                Err(Diagnostic::warning(format!("the old theme's include `{name}` is left out"))
+                    .hint("remove the tag, or add a file of that name to `_includes/`"))
+            }
+            None => Err(missing(name, "`_includes/`")
+                .suggest(name, self.files.iter().map(|found| &*found.path))),
+            found => Ok(found),
+        }
+    }
+
+    /// The template that `{% include_relative name %}` runs in the page `file`.
+    pub fn beside(&self, file: &Path, name: &str, input: &Input) -> Result<Option<Arc<Template>>> {
+        let file = file.parent().unwrap_or(file).join(name.trim_start_matches('/'));
+        self.parse(file, None, input)?.map(Some).ok_or_else(|| missing(name, "the page's folder"))
+    }
+
+    /// The layout called `name` and its front matter, unless it makes a whole page.
+    pub fn layout(&self, name: &str, input: &Input) -> Result<Option<(Template, Value)>> {
+        let file: Arc<Path> = self.layout_folder.join(format!("{name}.html")).into();
+        let text = input.optional_text(&file)?.filter(|text| !item::is_whole_document(text));
+        let layout =
+            text.map(|text| Manuscript::split(name, &file, text, Yaml::V1_1)).transpose()?;
+        Ok(layout.map(|layout| (Template::parse(&layout.body), layout.front_matter)))
+    }
+
+    /// The template in `file`, or in `stand_in` if there is no such file.
+    fn parse(
+        &self,
+        file: PathBuf,
+        stand_in: Option<&str>,
+        input: &Input,
+    ) -> Result<Option<Arc<Template>>> {
+        if let Some(known) = self.parsed.read().unwrap_or_else(PoisonError::into_inner).get(&file) {
+            return known.clone();
+        }
+        let parse = |text| Arc::new(Template::parse(&Text::new(text, file.as_path().into(), 1)));
+        // Unless the fault is on a line of the file, the tag that asks for it is the place to look.
+        let parsed = input
+            .optional_text(&file)
+            .map(|text| text.or(stand_in.map(String::from)).map(parse))
+            .map_err(|fault| Diagnostic {
+                location: fault.location.filter(|place| place.line.is_some()),
+                ..fault
+            });
+        let mut known = self.parsed.write().unwrap_or_else(PoisonError::into_inner);
+        known.entry(file).or_insert(parsed).clone()
+    }
+}
+
+fn missing(name: &str, folder: &str) -> Diagnostic {
+    Diagnostic::error(format!("the include `{name}` does not exist"))
+        .hint(format!("give the path of a file from {folder}"))
+}

@@ -1,0 +1,256 @@
+//! Decides what each manuscript is to the site, with its full front matter and its URL.
+
+use std::cmp::Ordering;
+
+use foldhash::HashSet;
+
+use super::collection::{Collections, Place};
+use super::config::Config;
+use super::document::{self, Rank, split_date, stem};
+use super::permalink::{self, Subject};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::url::{self, Route};
+use crate::base::value::Value;
+use crate::document::markdown::{self, Dialect};
+use crate::expand::liquid::Moment;
+use crate::read::{Asset, Manuscript, Material};
+
+/// Without front matter these belong to the repository, and are no pages.
+const REPOSITORY_FILES: [&str; 8] = [
+    "readme",
+    "license",
+    "licence",
+    "copying",
+    "code_of_conduct",
+    "contributing",
+    "issue_template",
+    "pull_request_template",
+];
+
+/// A published file that Liquid runs in, and can see.
+pub struct Item {
+    pub manuscript: Manuscript,
+    /// With its defaults, and all that follows from its name.
+    pub front_matter: Value,
+    pub route: Route,
+    pub collection: Option<usize>,
+    pub role: Role,
+}
+
+/// What becomes of an item.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Page,
+    /// It has `redirect_to`.
+    Redirect,
+    /// It is written without the theme: a stylesheet, a feed, or a whole HTML document.
+    File,
+    /// It is only there for other pages to show.
+    Data,
+}
+
+/// Whether a file is Markdown or HTML.
+pub fn is_markup(path: &str) -> bool {
+    url::is_markdown(path) || url::has_extension(path, &["html", "htm", "xhtml"])
+}
+
+/// Whether HTML has its own `<html>`, so that no theme can go around it.
+pub fn is_whole_document(html: &str) -> bool {
+    let start = html[..html.floor_char_boundary(500)].to_ascii_lowercase();
+    start
+        .lines()
+        .map(str::trim_start)
+        .any(|line| line.starts_with("<!doctype") || line.starts_with("<html"))
+}
+
+/// The items in Jekyll's order, and the manuscripts that turn out to be static files.
+pub fn sort_out(
+    config: &Config,
+    material: &Material,
+    faults: &mut Vec<Diagnostic>,
+) -> (Vec<Item>, Vec<Asset>) {
+    let reader = Reader { config, dialect: config.dialect() };
+    let (items, mut others): (Vec<&Manuscript>, Vec<_>) =
+        material.manuscripts.iter().partition(|manuscript| reader.is_item(manuscript));
+    let items = items.into_iter().filter_map(|manuscript| reader.item(manuscript, faults));
+    let (mut items, modest): (Vec<_>, Vec<_>) = items.partition(|item| !gives_way(item));
+
+    let written = items.iter().filter(|item| item.role != Role::Data).map(|item| &item.route.file);
+    let mut taken: HashSet<_> =
+        written.chain(material.assets.iter().map(|asset| &asset.path)).cloned().collect();
+    for item in modest {
+        if item.role == Role::Data || taken.insert(item.route.file.clone()) {
+            items.push(item);
+        } else {
+            let message =
+                format!("this page is left out, because another file is `{}`", item.route.file);
+            faults.push(
+                Diagnostic::warning(message)
+                    .in_file(&item.manuscript.file)
+                    .hint("remove one of the two"),
+            );
+        }
+    }
+
+    // A README stands for its folder if nothing else does.
+    let mut index_for = |path: &str| {
+        let is_wanted = is_readme(path)
+            && config.enables("readme_index")
+            && config.collections.place(path).is_none();
+        let route =
+            is_wanted.then(|| Route::from_file(&format!("{}index.html", url::folder(path))))?;
+        taken.insert(route.file.clone()).then_some(route)
+    };
+    let moves_all = config.get("readme_index").get("with_frontmatter").as_bool() == Some(true);
+    for item in items.iter_mut().filter(|item| moves_all || item.manuscript.front_matter.is_nil()) {
+        if let Some(route) = index_for(&item.manuscript.path) {
+            item.route = route;
+        }
+    }
+    others.retain(|manuscript| {
+        let Some(route) = index_for(&manuscript.path) else { return true };
+        items.extend(reader.item(manuscript, faults).map(|item| Item { route, ..item }));
+        false
+    });
+    let copies =
+        others.iter().filter_map(|other| permalink::static_file(config, &other.path, &other.file));
+    (in_order(config, items), copies.collect())
+}
+
+/// Whether an item leaves its path to another that wants it: one without front matter, which may
+/// never have been meant as a page, or the empty one that `jekyll new` leaves behind.
+fn gives_way(item: &Item) -> bool {
+    let Manuscript { front_matter, body, generated, .. } = &item.manuscript;
+    let is_empty = || {
+        body.as_str().trim().is_empty() && front_matter.entries().all(|(key, _)| key == "layout")
+    };
+    !generated && (front_matter.is_nil() || is_empty())
+}
+
+fn is_readme(path: &str) -> bool {
+    url::is_markdown(path) && stem(path).eq_ignore_ascii_case("readme")
+}
+
+/// Pages come first, by file name. Then come the collections, each in its own order.
+fn in_order(config: &Config, items: Vec<Item>) -> Vec<Item> {
+    let (mut pages, mut documents) = (Vec::new(), Vec::new());
+    for item in items {
+        match config.collections.place(&item.manuscript.path) {
+            Some(place) => {
+                let rank =
+                    Rank::new(&config.collections.all[place.collection], place, &item.front_matter);
+                documents.push(((place.collection, rank), item));
+            }
+            None => pages.push(item),
+        }
+    }
+    // A plugin adds the pages without front matter once the others are sorted.
+    pages.sort_by_cached_key(
+        |Item { manuscript: Manuscript { path, front_matter, .. }, .. }| {
+            let is_late = front_matter.is_nil();
+            (is_late, if is_late { "" } else { url::file_name(path) }.to_owned(), path.clone())
+        },
+    );
+    documents.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal));
+    pages.into_iter().chain(documents.into_iter().map(|(_, item)| item)).collect()
+}
+
+struct Reader<'a> {
+    config: &'a Config,
+    dialect: Dialect,
+}
+
+impl Reader<'_> {
+    fn is_item(&self, manuscript: &Manuscript) -> bool {
+        let (config, path) = (self.config, &manuscript.path);
+        match config.collections.place(path) {
+            _ if manuscript.generated => true,
+            Some(place) if place.collection == Collections::POSTS => {
+                split_date(stem(path)).is_some()
+            }
+            _ if !manuscript.front_matter.is_nil() => true,
+            Some(_) => false,
+            None => {
+                // `include: [LICENSE]` names `LICENSE.md` too.
+                let names = |pattern: &str| {
+                    path.starts_with(pattern) || url::file_name(path).starts_with(pattern)
+                };
+                let is_included =
+                    || config.get("include").texts().iter().any(|pattern| names(pattern));
+                url::is_markdown(path)
+                    && config.enables("optional_front_matter")
+                    && !config.is_on("require_front_matter")
+                    && (!REPOSITORY_FILES.contains(&&*stem(path).to_ascii_lowercase())
+                        || is_included())
+            }
+        }
+    }
+
+    /// `None` if it is not published.
+    fn item(&self, manuscript: &Manuscript, faults: &mut Vec<Diagnostic>) -> Option<Item> {
+        let (config, path) = (self.config, manuscript.path.as_str());
+        let place = config.collections.place(path);
+        let front_matter = self.front_matter(manuscript, place);
+        let collection = place.map(|place| &config.collections.all[place.collection]);
+        let is_future = !config.is_on("future")
+            && place.is_some()
+            && Moment::parse(front_matter.get("date")).is_some_and(Moment::is_future);
+        let layout = front_matter.as_map()?.get("layout");
+        if front_matter.get("published").as_bool() == Some(false) && !config.is_on("unpublished")
+            || is_future && place?.collection == Collections::POSTS
+            // This page only marks where another tool put its book.
+            || layout.and_then(Value::as_str) == Some("book-combined")
+        {
+            return None;
+        }
+
+        let is_bare = || {
+            layout.is_some_and(|name| matches!(name.as_str(), None | Some("none" | "nil")))
+                || is_whole_document(manuscript.body.as_str())
+        };
+        let role = if is_future || collection.is_some_and(|collection| !collection.is_written()) {
+            Role::Data
+        } else if !front_matter.get("redirect_to").texts().is_empty() {
+            Role::Redirect
+        } else if url::is_markdown(path) || is_markup(path) && !is_bare() {
+            Role::Page
+        } else {
+            Role::File
+        };
+        let extension = match &path[url::split_extension(path).0.len()..] {
+            _ if url::is_markdown(path) => ".html",
+            ".scss" | ".sass" => ".css",
+            own => own,
+        };
+        let subject = Subject { config, path, place, front_matter: &front_matter, extension };
+        let url = subject.asked().unwrap_or_else(|| subject.derived());
+        let mut route = Route::checked(&url, || manuscript.locate("permalink"), faults)?;
+        if !is_markup(path) {
+            let index = if url::file_name(&route.path).is_empty() { "index" } else { "" };
+            let extension = if route.path.ends_with(extension) { "" } else { extension };
+            route.file = format!("{}{index}{extension}", route.path);
+        }
+        let collection = place.map(|place| place.collection);
+        Some(Item { manuscript: manuscript.clone(), front_matter, route, collection, role })
+    }
+
+    fn front_matter(&self, manuscript: &Manuscript, place: Option<Place>) -> Value {
+        let (config, path) = (self.config, manuscript.path.as_str());
+        let kind = place.map_or("pages", |place| &config.collections.all[place.collection].name);
+        let short = place.and_then(|_| config.collections.shorten(path)).unwrap_or(path);
+        let mut map = config.defaults.under(&manuscript.front_matter, &[path, short], Some(kind));
+        let for_collections = config.get("titles_from_headings").get("collections").as_bool();
+        if map.get("title").is_none_or(Value::is_nil)
+            && url::is_markdown(path)
+            && config.enables("titles_from_headings")
+            && (place.is_none() || for_collections == Some(true))
+            && let Some(heading) = markdown::first_heading(manuscript.body.as_str(), &self.dialect)
+        {
+            map.insert("title".into(), heading.into());
+        }
+        if let Some(place) = place {
+            document::describe(&mut map, place);
+        }
+        map.into()
+    }
+}

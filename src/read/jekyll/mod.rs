@@ -1,0 +1,91 @@
+//! Reads a site that was written for Jekyll and the just-the-docs theme.
+//!
+//! `_config.yml` and the files around it go in, and [`Sources`] come out with every URL, title and
+//! position as Jekyll and GitHub Pages would have them. No Ruby and none of the old theme is run:
+//! each thing that is left out for that reason is named in a warning.
+
+mod arrange;
+mod collection;
+mod config;
+mod defaults;
+mod discover;
+mod document;
+mod expand;
+mod includes;
+mod item;
+mod permalink;
+mod settings;
+mod sidebar;
+mod unsupported;
+mod variables;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use self::config::Config;
+use self::settings::Customs;
+use super::{Format, Listing, Manuscript, Material, Sources};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::value::Yaml;
+use crate::disk::input::Input;
+use crate::document::markdown::Dialect;
+use crate::project::settings::Settings;
+
+/// The files that mark a folder as such a site.
+pub const CONFIG_FILES: &[&str] = &["_config.yml", "_config.yaml"];
+
+/// A site whose `_config.yml` has been read.
+pub struct Site {
+    config: Arc<Config>,
+    customs: Customs,
+}
+
+impl Site {
+    /// Fails if the settings cannot be read.
+    pub fn open(root: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Result<Self> {
+        let config = Config::read(root, CONFIG_FILES, input, faults)?;
+        faults.extend(permalink::check_style(&config));
+        let customs = Customs::find(&config, input, faults);
+        Ok(Self { config: Arc::new(config), customs })
+    }
+}
+
+impl Format for Site {
+    fn content_folder(&self) -> PathBuf {
+        self.config.folder.clone()
+    }
+
+    fn dialect(&self) -> Dialect {
+        self.config.dialect()
+    }
+
+    fn yaml(&self) -> Yaml {
+        Yaml::V1_1
+    }
+
+    fn configure(&self, settings: &mut Settings) {
+        settings::apply(&self.config, &self.customs, settings);
+    }
+
+    fn discover(
+        &self,
+        input: &Input,
+        excluded: &dyn Fn(&str) -> bool,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Listing> {
+        Ok(discover::list(&self.config, input, excluded, faults))
+    }
+
+    fn read(&self, path: &str, file: &Arc<Path>, text: String) -> Result<Manuscript> {
+        if item::is_markup(path) {
+            return Manuscript::split(path, file, text, self.yaml());
+        }
+        // A YAML file may open with `---` and mean no front matter by it.
+        let split = Manuscript::split(path, file, text.clone(), self.yaml());
+        Ok(split.unwrap_or_else(|_| Manuscript::whole(path, file, text)))
+    }
+
+    fn arrange(&self, material: Material, faults: &mut Vec<Diagnostic>) -> Result<Sources> {
+        Ok(arrange::sources(&self.config, &material, faults))
+    }
+}

@@ -1,0 +1,185 @@
+//! Names what a site has that only Jekyll or the old theme could run. Each kind gets one warning.
+
+use super::config::Config;
+use super::item::{Item, Role};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::url;
+use crate::disk::input::{Found, Input};
+
+/// The plugins whose work trifold does itself, without `jekyll-` in front.
+const COVERED_PLUGINS: [&str; 18] = [
+    "commonmark",
+    "commonmark-ghpages",
+    "default-layout",
+    "gfm-admonitions",
+    "github-metadata",
+    "github-pages",
+    "include-cache",
+    "just-the-docs",
+    "mermaid",
+    "optional-front-matter",
+    "readme-index",
+    "redirect-from",
+    "relative-links",
+    "remote-theme",
+    "sass-converter",
+    "seo-tag",
+    "sitemap",
+    "titles-from-headings",
+];
+
+/// The includes that are run for every page.
+pub const HEAD: &str = "head_custom.html";
+pub const FOOTERS: [&str; 2] = ["footer_custom.html", "nav_footer_custom.html"];
+
+/// The old theme's other includes, and the starts of their paths.
+const THEME_INCLUDES: [&str; 27] = [
+    "components/aux_nav.html",
+    "components/breadcrumbs.html",
+    "components/children_nav.html",
+    "components/footer.html",
+    "components/header.html",
+    "components/mermaid.html",
+    "components/nav",
+    "components/search_",
+    "components/sidebar.html",
+    "components/site_nav.html",
+    "css/activation.scss.liquid",
+    "css/callouts.scss.liquid",
+    "css/custom.scss.liquid",
+    "css/just-the-docs.scss.liquid",
+    "favicon.html",
+    "fix_linenos.html",
+    "head.html",
+    "header_custom.html",
+    "icons/icons.html",
+    "js/custom.js",
+    "lunr/custom-",
+    "mermaid_config.js",
+    "nav.html",
+    "search_placeholder_custom.html",
+    "title.html",
+    "toc_heading_custom.html",
+    "vendor/anchor_headings.html",
+];
+
+/// The old theme's own Sass, which a site may have copied to change it.
+const THEME_SASS: [&str; 13] = [
+    "base",
+    "buttons",
+    "code",
+    "content",
+    "labels",
+    "layout",
+    "modules",
+    "navigation",
+    "overrides",
+    "print",
+    "search",
+    "tables",
+    "typography",
+];
+
+const THEME_HINT: &str = "trifold has its own theme: make these changes in `_theme/`, in \
+                          `_sass/custom/custom.scss` or in `_includes/head_custom.html`";
+
+/// Whether the old theme has an include of this name.
+pub fn is_theme_include(name: &str) -> bool {
+    THEME_INCLUDES.iter().any(|start| name.starts_with(start))
+}
+
+/// Whether a file takes the place of one of the old theme's stylesheets or scripts.
+pub fn is_theme_asset(path: &str) -> bool {
+    path == "assets/js/just-the-docs.js"
+        || path.starts_with("assets/css/just-the-docs") && !path.ends_with(".css")
+        || [
+            "assets/css/just-the-docs-head-nav.css",
+            "assets/js/zzzz-search-data.json",
+            "assets/js/search-data.json",
+        ]
+        .contains(&path)
+}
+
+/// Whether a stylesheet is built on the old theme's, which is not there to import.
+pub fn needs_theme(stylesheet: &str) -> bool {
+    let imports = |line: &str| line.starts_with("@import") && line.contains("site.theme");
+    stylesheet.contains("just-the-docs.scss.liquid") || stylesheet.lines().any(imports)
+}
+
+/// The warning for stylesheets and scripts that are left out.
+pub fn theme_assets(files: &[Found]) -> Option<Diagnostic> {
+    about_files("the old theme's stylesheets and scripts are not built", "", files, THEME_HINT)
+}
+
+/// The warnings for plugins, layouts and overrides. `includes` are the files in `_includes`.
+pub fn survey(
+    config: &Config,
+    items: &[Item],
+    includes: &[Found],
+    input: &Input,
+) -> Vec<Diagnostic> {
+    const PLUGIN_HINT: &str = "remove those that the site can do without, and use an include or \
+                               one of `Build`'s hooks for the others";
+    let list = |setting, default, keep: &dyn Fn(&str) -> bool| {
+        let keep = |path: &str, is_folder| !path.starts_with('.') && (is_folder || keep(path));
+        input.walk(&config.subfolder(setting, default), &keep, &mut Vec::new())
+    };
+
+    let mut plugins = [config.get("plugins").texts(), config.get("gems").texts()].concat();
+    plugins.retain(|name| !COVERED_PLUGINS.contains(&name.trim_start_matches("jekyll-")));
+    let gems = (!plugins.is_empty()).then(|| {
+        let names = enumerate(&plugins);
+        Diagnostic::warning(format!("Jekyll's plugins are not run: {names}"))
+            .at(config.locate("plugins"))
+            .hint(PLUGIN_HINT)
+    });
+    let ruby = list(config.get("plugins_dir"), "_plugins", &|path| path.ends_with(".rb"));
+
+    // A document that is only shown inside other pages does go through its layout.
+    let layouts_of = |is_data: bool| {
+        let items = items.iter().filter(|item| (item.role == Role::Data) == is_data);
+        items
+            .filter_map(|item| item.front_matter.get("layout").as_str())
+            .collect::<foldhash::HashSet<_>>()
+    };
+    let (of_data, of_pages) = (layouts_of(true), layouts_of(false));
+    let layouts = list(config.get("layouts_dir"), "_layouts", &|path| {
+        let name = url::split_extension(path).0;
+        of_pages.contains(name) || !of_data.contains(name)
+    });
+
+    let overrides: Vec<_> =
+        includes.iter().filter(|found| is_theme_include(&found.path)).cloned().collect();
+    let sass = list(config.get("sass").get("sass_dir"), "_sass", &|path| {
+        THEME_SASS.contains(&url::split_extension(path).0) || path.starts_with("support/")
+    });
+    let overridden = "overrides of the old theme's files are not used";
+    [
+        gems,
+        about_files("Ruby plugins are not run", "_plugins/", &ruby, PLUGIN_HINT),
+        about_files(
+            "Jekyll's layouts are not put around pages",
+            "_layouts/",
+            &layouts,
+            "move their content into includes, or change trifold's own layout in `_theme/`",
+        ),
+        about_files(overridden, "_includes/", &overrides, THEME_HINT),
+        about_files(overridden, "_sass/", &sass, THEME_HINT),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+fn about_files(message: &str, folder: &str, files: &[Found], hint: &str) -> Option<Diagnostic> {
+    let names: Vec<_> = files.iter().map(|found| format!("{folder}{}", found.path)).collect();
+    let message = format!("{message}: {}", enumerate(&names));
+    Some(Diagnostic::warning(message).in_file(&files.first()?.file).hint(hint))
+}
+
+fn enumerate(names: &[String]) -> String {
+    const MOST: usize = 20;
+    let mut shown: Vec<_> = names.iter().take(MOST).map(|name| format!("`{name}`")).collect();
+    shown.extend((names.len() > MOST).then(|| format!("and {} more", names.len() - MOST)));
+    shown.join(", ")
+}

@@ -1,0 +1,252 @@
+//! Reads `book.toml`. A key that means nothing here is ignored, as many books carry old ones.
+
+use std::path::{Path, PathBuf};
+
+use super::{CONFIG_FILE, plugins, site_path};
+use crate::base::diagnostic::{Diagnostic, Location, Result};
+use crate::base::url;
+use crate::base::value::{self, Value};
+use crate::disk::input::{Input, real_path};
+use crate::document::markdown::{Dialect, Ids, MathsDelimiters};
+use crate::document::maths::Definitions;
+use crate::project::settings::{ColorScheme, Settings};
+use crate::read::{Asset, Content, Redirect};
+
+pub struct Config {
+    file: PathBuf,
+    text: String,
+    table: Value,
+    /// The folder of chapters.
+    pub src: PathBuf,
+    /// What is not content even if it lies in `src`.
+    pub tooling: Vec<PathBuf>,
+    /// The files that the settings add to the site.
+    pub assets: Vec<Asset>,
+    /// HTML for each page's `<head>`.
+    pub head: String,
+    macros: Definitions,
+}
+
+impl Config {
+    pub fn read(root: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Result<Self> {
+        let file = root.join(CONFIG_FILE);
+        let text = input.text(&file)?;
+        let table: Value = value::from_toml(&text, &file)?;
+        let folder =
+            |setting: &Value, default| real_path(&root.join(setting.as_str().unwrap_or(default)));
+        let src = folder(table.get("book").get("src"), "src");
+        let theme = folder(table.get("output").get("html").get("theme"), "theme");
+        let tooling =
+            vec![file.clone(), theme.clone(), folder(table.get("build").get("build-dir"), "book")];
+
+        let (assets, head, macros) = Default::default();
+        let mut config = Self { file, text, table, src, tooling, assets, head, macros };
+        match plugins::macros(&config.table, root, input) {
+            Ok(macros) => config.macros = macros,
+            Err(fault) => faults.push(fault.at(config.locate("macros"))),
+        }
+        plugins::warn_of_unknown(&config.table, &|key| config.locate(key), faults);
+        config.add_files(root, input, faults);
+        config.add_theme(&theme, input, faults);
+        Ok(config)
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        let html = self.html();
+        let flag = |key| html.get(key).as_bool();
+        // 0.5 refuses these keys, and turned smart punctuation on. That changes headings' ids.
+        let is_old = flag("copy-fonts").is_some()
+            || ["multilingual", "author"]
+                .iter()
+                .any(|key| !self.table.get("book").get(key).is_nil());
+        let (has, mathjax) =
+            (|plugin| plugins::has(&self.table, plugin), flag("mathjax-support") == Some(true));
+        let prefixes = html.get("code").get("hidelines").entries();
+        Dialect {
+            smart_punctuation: flag("smart-punctuation")
+                .or(flag("curly-quotes"))
+                .unwrap_or(!is_old),
+            definition_lists: flag("definition-lists") != Some(false),
+            term_ids: true,
+            alerts: flag("admonitions") != Some(false),
+            callout_fences: has("admonish"),
+            attribute_lists: false,
+            toc_comments: has("toc"),
+            toc_levels: 2..=4,
+            maths: MathsDelimiters {
+                double_dollar: mathjax || has("katex"),
+                dollar: has("katex"),
+                brackets: mathjax,
+            },
+            macros: self.macros.clone(),
+            hidden_line_prefixes: prefixes
+                .filter_map(|(language, prefix)| Some((language.into(), prefix.to_text()?)))
+                .collect(),
+            ids: Ids::Trimmed,
+            ..Dialect::default()
+        }
+    }
+
+    pub fn configure(&self, settings: &mut Settings) {
+        let (book, html) = (self.table.get("book"), self.html());
+        let text = |value: &Value| value.to_text().filter(|text| !text.trim().is_empty());
+        let set = |field: &mut String, value| *field = text(value).unwrap_or_else(|| field.clone());
+        set(&mut settings.title, book.get("title"));
+        set(&mut settings.language, book.get("language"));
+        match html.get("site-url") {
+            address @ Value::Str(written) if url::is_external(written) => {
+                set(&mut settings.url, address)
+            }
+            path => set(&mut settings.baseurl, path),
+        }
+        if settings.url.is_empty() {
+            set(&mut settings.url, html.get("cname"));
+        }
+        settings.description = text(book.get("description")).or(settings.description.take());
+        settings.repository = text(html.get("git-repository-url")).or(settings.repository.take());
+        settings.right_to_left =
+            book.get("text-direction").as_str().map(|direction| direction == "rtl");
+        settings.search = html.get("search").get("enable").as_bool() != Some(false);
+        if let Some(authors) = [book.get("authors"), book.get("author")]
+            .map(Value::texts)
+            .into_iter()
+            .find(|names| !names.is_empty())
+        {
+            settings.authors = authors;
+        }
+        let src = url::between(self.file.parent().unwrap_or(&self.src), &self.src);
+        let path = if src.is_empty() {
+            "{path}".into()
+        } else {
+            format!("{}/{{path}}", url::encode(&src))
+        };
+        settings.edit_url =
+            text(html.get("edit-url-template")).map(|template| template.replace("{path}", &path));
+        if matches!(
+            text(html.get("default-theme")).map(|name| name.to_lowercase()).as_deref(),
+            Some("ayu" | "coal" | "navy")
+        ) {
+            settings.color_scheme = ColorScheme::Dark;
+        }
+        for Asset { path, .. } in &self.assets {
+            match url::split_extension(path) {
+                ("favicon", _) => settings.favicon = Some(path.clone()),
+                (_, "css") if !path.starts_with("fonts/") || path == "fonts/fonts.css" => {
+                    settings.css.push(path.clone())
+                }
+                (_, "js" | "mjs") => settings.js.push(path.clone()),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn redirects(&self, faults: &mut Vec<Diagnostic>) -> Vec<Redirect> {
+        let pairs = self.html().get("redirect").entries();
+        pairs
+            .filter_map(|(from, to)| {
+                Redirect::to_url(from, to.as_str()?, self.locate(from), faults)
+            })
+            .collect()
+    }
+
+    pub fn shows_numbers(&self) -> bool {
+        self.html().get("no-section-label").as_bool() != Some(true)
+    }
+
+    /// The path in `src` of the page for addresses that lead nowhere.
+    pub fn not_found_page(&self) -> Option<&str> {
+        Some(self.html().get("input-404").as_str().unwrap_or("404.md"))
+            .filter(|path| !path.is_empty())
+    }
+
+    /// Whether a chapter is in the search index. The longest matching path decides.
+    pub fn searches(&self, chapter: &str) -> bool {
+        let covers = |path: &str| {
+            chapter
+                .strip_prefix(path.trim_end_matches('/'))
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        let rules =
+            self.html().get("search").get("chapter").entries().filter(|(path, _)| covers(path));
+        rules
+            .max_by_key(|(path, _)| path.len())
+            .is_none_or(|(_, rule)| rule.get("enable").as_bool() != Some(false))
+    }
+
+    fn html(&self) -> &Value {
+        self.table.get("output").get("html")
+    }
+
+    fn locate(&self, key: &str) -> Location {
+        value::locate_toml_key(&self.file, &self.text, 0, key)
+    }
+
+    fn add_files(&mut self, root: &Path, input: &Input, faults: &mut Vec<Diagnostic>) {
+        for key in ["additional-css", "additional-js"] {
+            for written in
+                self.html().get(key).texts().iter().filter(|path| !plugins::is_replaced_asset(path))
+            {
+                let file = root.join(written);
+                if input.is_file(&file) {
+                    self.assets.push(Asset {
+                        path: site_path(written),
+                        file: file.into(),
+                        content: Content::Copy,
+                    });
+                } else {
+                    let fault = Diagnostic::warning(format!(
+                        "`{key}` names `{written}`, which does not exist"
+                    ))
+                    .at(self.locate(key));
+                    faults.push(
+                        fault.hint("give its path from the folder of `book.toml`, or remove it"),
+                    );
+                }
+            }
+        }
+        if let Some(name) = self.html().get("cname").to_text() {
+            self.assets.push(Asset {
+                path: "CNAME".into(),
+                file: self.file.as_path().into(),
+                content: Content::Text(name + "\n"),
+            });
+        }
+    }
+
+    /// Takes what carries over from a theme folder, and names the rest in one warning.
+    fn add_theme(&mut self, theme: &Path, input: &Input, faults: &mut Vec<Diagnostic>) {
+        let mut unused = Vec::new();
+        for found in input.walk(theme, &|path, _| !url::file_name(path).starts_with('.'), faults) {
+            let path = found.path.as_str();
+            let head = (path == "head.hbs")
+                .then(|| input.text(&found.file).ok())
+                .flatten()
+                .filter(|html| !html.contains("{{"));
+            if let Some(html) = head {
+                self.head = html;
+            } else if path.starts_with("favicon.") || path.starts_with("fonts/") {
+                self.assets.push(Asset {
+                    path: found.path,
+                    file: found.file,
+                    content: Content::Copy,
+                });
+            } else if path.ends_with(".hbs")
+                || path.starts_with("css/")
+                || matches!(path, "book.js" | "highlight.js" | "highlight.css")
+            {
+                let is_added =
+                    self.assets.iter().any(|asset| real_path(&asset.file) == *found.file);
+                unused.extend((!is_added).then(|| format!("`{path}`")));
+            }
+        }
+        if !unused.is_empty() {
+            let fault = Diagnostic::warning(format!(
+                "these overrides of mdBook's theme are not used: {}",
+                unused.join(", ")
+            ));
+            faults.push(fault.in_file(theme).hint(
+                "move styles to `additional-css` and templates to `_theme/`, then remove them",
+            ));
+        }
+    }
+}

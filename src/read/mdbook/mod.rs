@@ -1,0 +1,242 @@
+//! mdBook books, 0.4 and 0.5: `book.toml` for the settings and `SUMMARY.md` for the pages.
+
+mod config;
+mod plugins;
+pub mod summary;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use self::config::Config;
+use self::summary::{Item, Target};
+use super::{
+    Asset, Content, Entry, Format, Kind, Listing, Manuscript, Material, Page, PageId, Redirect,
+    Sources, name, plain,
+};
+use crate::base::diagnostic::{Diagnostic, Location, Result};
+use crate::base::url::{self, Route};
+use crate::disk::input::{Found, Input, real_path};
+use crate::document::markdown::Dialect;
+use crate::expand::directives::{self, Directives};
+use crate::project::settings::Settings;
+
+/// The file that makes a folder a book.
+pub const CONFIG_FILE: &str = "book.toml";
+
+const SUMMARY: &str = "SUMMARY.md";
+
+pub struct Book {
+    config: Config,
+    summary_file: PathBuf,
+    summary: Vec<Item>,
+}
+
+impl Book {
+    pub fn open(root: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Result<Self> {
+        let config = Config::read(root, input, faults)?;
+        let spellings =
+            [SUMMARY, "summary.md", "Summary.md", "SUMMARY.MD"].map(|name| config.src.join(name));
+        let Some(summary_file) = spellings.into_iter().find(|file| input.is_file(file)) else {
+            let fault = Diagnostic::error(format!("the book has no `{SUMMARY}`"))
+                .in_file(config.src.join(SUMMARY));
+            return Err(fault.hint(
+                "list the chapters in it, or set `src` under `[book]` to the folder that has it",
+            ));
+        };
+        let summary = summary::parse(&input.text(&summary_file)?, &summary_file, faults);
+        Ok(Self { config, summary_file, summary })
+    }
+
+    /// The chapters' paths as written, in reading order.
+    fn chapters(&self) -> Vec<&str> {
+        let (mut paths, mut open) = (Vec::new(), Vec::from_iter(self.summary.iter().rev()));
+        while let Some(item) = open.pop() {
+            if let Target::Chapter { path, .. } = &item.target {
+                paths.push(path.as_str());
+            }
+            open.extend(item.children.iter().rev());
+        }
+        paths
+    }
+}
+
+/// A chapter's path in the site. One that lies above `src` comes in at the top.
+fn site_path(written: &str) -> String {
+    let floor = "_/".repeat(written.matches("..").count());
+    let joined = url::join(&floor, written.trim_start_matches('/')).unwrap_or_default();
+    joined.trim_start_matches("_/").into()
+}
+
+impl Format for Book {
+    fn content_folder(&self) -> PathBuf {
+        self.config.src.clone()
+    }
+
+    fn dialect(&self) -> Dialect {
+        self.config.dialect()
+    }
+
+    fn configure(&self, settings: &mut Settings) {
+        self.config.configure(settings);
+    }
+
+    fn discover(
+        &self,
+        input: &Input,
+        excluded: &dyn Fn(&str) -> bool,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Listing> {
+        let src = &self.config.src;
+        let keep = |path: &str, _| {
+            let is_ours =
+                plain::RESERVED.contains(&path) || self.config.tooling.contains(&src.join(path));
+            !(url::file_name(path).starts_with('.') || is_ours || excluded(path))
+        };
+        let (markdown, others): (Vec<_>, Vec<_>) = input
+            .walk(src, &keep, faults)
+            .into_iter()
+            .partition(|found| url::is_markdown(&found.path));
+        // A summary that works on macOS or Windows may spell a name in another case.
+        let by_spelling: HashMap<_, _> =
+            markdown.iter().map(|found| (found.path.to_lowercase(), &found.file)).collect();
+
+        let mut texts = indexmap::IndexMap::<_, _, foldhash::fast::RandomState>::default();
+        for written in self.chapters().into_iter().chain(self.config.not_found_page()) {
+            let (path, file) = (site_path(written), src.join(written.trim_start_matches('/')));
+            let file = if input.is_file(&file) {
+                Some(file.into())
+            } else {
+                by_spelling.get(&path.to_lowercase()).map(|&file| file.clone())
+            };
+            if let Some(file) = file.filter(|_| !excluded(&path)) {
+                texts.entry(path.clone()).or_insert(Found { path, file });
+            }
+        }
+        let others = others.into_iter().filter(|found| !texts.contains_key(&found.path));
+        let mut assets: Vec<_> = others
+            .map(|found| Asset { path: found.path, file: found.file, content: Content::Copy })
+            .collect();
+        for extra in &self.config.assets {
+            assets.retain(|asset| asset.path != extra.path);
+            assets.push(extra.clone());
+        }
+        Ok(Listing { texts: texts.into_values().collect(), assets })
+    }
+
+    fn read(&self, path: &str, file: &Arc<Path>, text: String) -> Result<Manuscript> {
+        Ok(Manuscript::whole(path, file, text))
+    }
+
+    fn arrange(&self, material: Material, faults: &mut Vec<Diagnostic>) -> Result<Sources> {
+        let routes =
+            name::routes(material.manuscripts.iter().map(|manuscript| manuscript.path.as_str()));
+        let page = |(manuscript, route): (&&Manuscript, Route)| {
+            let is_not_found = self.config.not_found_page() == Some(&manuscript.path);
+            let route = if is_not_found { Route::from_file("404.html") } else { route };
+            let mut page = manuscript.page(route, manuscript.front_matter.clone());
+            page.in_search &= self.config.searches(&page.path);
+            page.window_title = directives::title(page.body.as_str());
+            // A chapter that is only a heading would otherwise be a dead end.
+            page.lists_children = page.body.as_str().trim().lines().nth(1).is_none();
+            Page { is_html: false, ..page }
+        };
+        let mut pages: Vec<_> = material.manuscripts.iter().zip(routes).map(page).collect();
+
+        let ids = material
+            .manuscripts
+            .iter()
+            .enumerate()
+            .map(|(id, manuscript)| (manuscript.path.as_str(), id))
+            .collect();
+        let mut placer = Placer {
+            book: self,
+            input: material.input,
+            pages: &mut pages,
+            ids,
+            placed: Default::default(),
+            faults,
+        };
+        let mut outline = placer.entries(&self.summary);
+        let placed = placer.placed;
+        let unlisted = (0..pages.len()).filter(|id| pages[*id].generated && !placed.contains(id));
+        outline.extend(unlisted.map(|id| Entry::new(Kind::Page(id))));
+
+        let mut redirects = self.config.redirects(faults);
+        // The whole book on one page is now the PDF's job, and old links to it need somewhere to
+        // go.
+        let is_print = |file: &str| file == "print.html";
+        if !pages.iter().any(|page| is_print(&page.route.file))
+            && !redirects.iter().any(|redirect| is_print(&redirect.from.file))
+            && !material.assets.iter().any(|asset| is_print(&asset.path))
+        {
+            redirects.extend(Redirect::to_url(
+                "print.html",
+                "toc.html",
+                Location::file(&self.summary_file),
+                faults,
+            ));
+        }
+        Ok(Sources {
+            folder: real_path(&self.config.src),
+            pages,
+            assets: material.assets.to_vec(),
+            redirects,
+            outline,
+            head: self.config.head.clone(),
+            footer: String::new(),
+            expander: Box::new(Directives { package: material.package.cloned() }),
+        })
+    }
+}
+
+/// Matches the summary's items with the pages that were read.
+struct Placer<'a> {
+    book: &'a Book,
+    input: &'a Input,
+    pages: &'a mut [Page],
+    ids: HashMap<&'a str, PageId>,
+    placed: foldhash::HashSet<PageId>,
+    faults: &'a mut Vec<Diagnostic>,
+}
+
+impl Placer<'_> {
+    fn entries(&mut self, items: &[Item]) -> Vec<Entry> {
+        let entry = |item: &Item| Entry {
+            kind: self.kind(item),
+            label: Some(item.label.clone()).filter(|label| !label.is_empty()),
+            number: item.number.clone().filter(|_| self.book.config.shows_numbers()),
+            hidden: false,
+            children: self.entries(&item.children),
+        };
+        items.iter().map(entry).collect()
+    }
+
+    fn kind(&mut self, item: &Item) -> Kind {
+        let (path, fragment) = match &item.target {
+            Target::Chapter { path, fragment } => (path, fragment),
+            Target::Url(url) => return Kind::Link { url: url.clone(), new_tab: false },
+            Target::Draft => return Kind::Group,
+            Target::Part => return Kind::Part,
+            Target::Separator => return Kind::Separator,
+        };
+        let Some(&page) = self.ids.get(&*site_path(path)) else {
+            // A chapter that exists but could not be read has been reported already.
+            if !self.input.is_file(&self.book.config.src.join(path.trim_start_matches('/'))) {
+                let fault = Diagnostic::error(format!("the chapter `{path}` does not exist"))
+                    .at(Location::line(&self.book.summary_file, item.line));
+                self.faults.push(fault.hint("create the file, or write `[Title]()` for a draft"));
+            }
+            return Kind::Group;
+        };
+        let is_first = self.placed.insert(page);
+        if is_first && !item.label.is_empty() {
+            self.pages[page].title = Some(item.label.clone());
+        }
+        match fragment {
+            Some(fragment) if !is_first => Kind::Section { page, fragment: fragment.clone() },
+            _ => Kind::Page(page),
+        }
+    }
+}

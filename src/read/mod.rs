@@ -1,0 +1,30 @@
+//! Turns a folder in any of the formats into pages, assets, redirects and an outline.
+//!
+//! A [`Setup`] chooses the format and settles the settings. It then lists the files, reads each
+//! into a [`Manuscript`], and arranges those into [`Sources`]. This is the last module that knows
+//! which tool a site was written for.
+
+mod data;
+mod diagrams;
+mod format;
+mod hierarchy;
+mod jekyll;
+mod manuscript;
+mod mdbook;
+mod model;
+mod name;
+mod plain;
+mod setup;
+
+#[cfg(any(test, fuzzing))]
+pub(crate) use self::{
+    data::records as exercise_records, mdbook::summary::parse as exercise_summary,
+};
+
+pub use self::format::{Format, Listing, Material};
+pub use self::manuscript::Manuscript;
+pub use self::model::{
+    Asset, Content, Destination, Entry, Expand, Kind, Page, PageId, Redirect, Sources,
+};
+pub use self::name::label;
+pub use self::setup::Setup;

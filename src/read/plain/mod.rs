@@ -1,0 +1,148 @@
+//! trifold's own format: a folder of Markdown that needs no settings.
+
+mod outline;
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    Asset, Content, Destination, Format, Listing, Manuscript, Material, Redirect, Sources, name,
+};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::url::{self, Route};
+use crate::base::value::Yaml;
+use crate::disk::input::{Input, real_path};
+use crate::document::markdown::{self, Dialect};
+use crate::expand::directives::{self, Directives};
+use crate::project::settings::Settings;
+
+/// What stands at the top of a source folder without being content.
+pub const RESERVED: [&str; 3] = ["_book.yml", "_data", "_theme"];
+
+pub struct Folder {
+    root: PathBuf,
+    /// The heading of the home page, if nothing else names the site.
+    title: Option<String>,
+}
+
+impl Folder {
+    pub fn open(root: &Path, needs_title: bool, input: &Input) -> Self {
+        let title = |name: &str| {
+            let file = root.join(name).into();
+            let home =
+                Manuscript::split(name, &file, input.optional_text(&file).ok()??, Yaml::V1_2)
+                    .ok()
+                    .filter(is_published)?;
+            home.spell("title", home.front_matter.get("title"))
+                .or_else(|| markdown::first_heading(home.body.as_str(), &Dialect::default()))
+        };
+        let title = ["index.md", "README.md"].into_iter().filter(|_| needs_title).find_map(title);
+        Self { root: root.into(), title: title.filter(|title| !title.contains("{{")) }
+    }
+}
+
+impl Format for Folder {
+    fn content_folder(&self) -> PathBuf {
+        self.root.clone()
+    }
+
+    fn dialect(&self) -> Dialect {
+        Dialect::default()
+    }
+
+    fn configure(&self, settings: &mut Settings) {
+        if let Some(title) = &self.title {
+            settings.title.clone_from(title);
+        }
+    }
+
+    fn discover(
+        &self,
+        input: &Input,
+        excluded: &dyn Fn(&str) -> bool,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Listing> {
+        let is_package = input.is_file(&self.root.join("Cargo.toml"));
+        let keep = |path: &str, _| {
+            let name = url::file_name(path);
+            let is_tooling =
+                name == "node_modules" || is_package && url::has_extension(path, &["rs"]);
+            !(name.starts_with('.') || is_tooling || RESERVED.contains(&path) || excluded(path))
+        };
+        let mut listing = Listing::default();
+        for found in input.walk(&self.root, &keep, faults) {
+            if !url::is_markdown(&found.path) {
+                listing.assets.push(Asset {
+                    path: found.path,
+                    file: found.file,
+                    content: Content::Copy,
+                });
+            } else if !found.path.split('/').any(|name| name.starts_with('_')) {
+                // An underscore marks Markdown that is only there to be included.
+                listing.texts.push(found);
+            }
+        }
+        Ok(listing)
+    }
+
+    fn arrange(&self, material: Material, faults: &mut Vec<Diagnostic>) -> Result<Sources> {
+        let published: Vec<_> = material
+            .manuscripts
+            .into_iter()
+            .filter(|manuscript| is_published(manuscript))
+            .collect();
+        let routes = name::routes(published.iter().map(|manuscript| manuscript.path.as_str()));
+        let (mut pages, mut manuscripts, mut redirects) = (Vec::new(), Vec::new(), Vec::new());
+        for (manuscript, route) in published.into_iter().zip(routes) {
+            let front_matter = &manuscript.front_matter;
+            let route = match front_matter.get("permalink").to_text() {
+                Some(permalink) => {
+                    Route::checked(&permalink, || manuscript.locate("permalink"), faults)
+                        .unwrap_or(route)
+                }
+                None => route,
+            };
+            let to = front_matter
+                .get("redirect_to")
+                .to_text()
+                .map_or(Destination::Page(pages.len()), Destination::Url);
+            for alias in front_matter.get("redirect_from").texts() {
+                let origin = manuscript.locate("redirect_from");
+                let from = Route::checked(&alias, || origin.clone(), faults);
+                redirects.extend(from.map(|from| Redirect {
+                    from,
+                    fragment: None,
+                    to: to.clone(),
+                    origin,
+                }));
+            }
+            if let Destination::Url(_) = to {
+                redirects.push(Redirect {
+                    from: route,
+                    fragment: None,
+                    to,
+                    origin: manuscript.locate("redirect_to"),
+                });
+                continue;
+            }
+            let mut page = manuscript.page(route, front_matter.clone());
+            page.window_title = directives::title(page.body.as_str());
+            pages.push(page);
+            manuscripts.push(manuscript);
+        }
+        Ok(Sources {
+            folder: real_path(&self.root),
+            outline: outline::outline(&pages, &manuscripts, faults),
+            pages,
+            assets: material.assets.to_vec(),
+            redirects,
+            head: String::new(),
+            footer: String::new(),
+            expander: Box::new(Directives { package: material.package.cloned() }),
+        })
+    }
+}
+
+fn is_published(manuscript: &Manuscript) -> bool {
+    let flag = |key| manuscript.front_matter.get(key).as_bool();
+    flag("published") != Some(false) && flag("draft") != Some(true)
+}

@@ -1,0 +1,155 @@
+//! Chooses a site's format, merges its settings, and takes the format through its steps.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{
+    Asset, Content, Format, Listing, Manuscript, Material, Redirect, Sources, data, diagrams,
+    jekyll, mdbook, plain,
+};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::value::Value;
+use crate::base::{glob, url};
+use crate::disk::input::{self, Found, Input};
+use crate::disk::output;
+use crate::document::markdown::Dialect;
+use crate::project::Project;
+use crate::project::settings::own::{self, Requests};
+use crate::project::settings::{Overrides, Settings, repository};
+
+/// A site whose settings have been read, and none of whose pages.
+pub struct Setup {
+    pub settings: Arc<Settings>,
+    pub dialect: Dialect,
+    /// The real path of the folder that holds the pages.
+    pub folder: PathBuf,
+    format: Box<dyn Format>,
+    requests: Requests,
+}
+
+impl Setup {
+    pub fn new(
+        project: &Project,
+        overrides: &Overrides,
+        input: &Input,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Self> {
+        let (source, package) = (&project.source, project.package.as_ref());
+        let has = |names: &[&str]| names.iter().any(|name| input.is_file(&source.join(name)));
+        let format: Box<dyn Format> = if has(&[mdbook::CONFIG_FILE]) {
+            Box::new(mdbook::Book::open(source, input, faults)?)
+        } else if has(jekyll::CONFIG_FILES) {
+            Box::new(jekyll::Site::open(source, input, faults)?)
+        } else {
+            Box::new(plain::Folder::open(source, package.is_none(), input))
+        };
+        let folder = input::real_path(&format.content_folder());
+        output::refuse_sources(&project.out, source)?;
+        output::refuse_sources(&project.out, &folder)?;
+
+        let mut settings = package.map(Settings::of_package).unwrap_or_default();
+        format.configure(&mut settings);
+        let mut requests = Requests::default();
+        for layer in own::layers(source, package, input)? {
+            layer.apply(&mut settings, &mut requests, &folder, input)?;
+        }
+        let top = project.repository.as_deref().or_else(|| package?.manifest.parent());
+        if let Some(within) = top.and_then(|top| folder.strip_prefix(top).ok()) {
+            let branch = requests.branch.as_deref().or(project.branch.as_deref()).unwrap_or("main");
+            repository::link(&mut settings, branch, &url::from_disk(within));
+        }
+        settings.finish(overrides);
+        Ok(Self { settings: settings.into(), dialect: format.dialect(), folder, format, requests })
+    }
+
+    /// Lists the site's files.
+    pub fn discover(&self, input: &Input, faults: &mut Vec<Diagnostic>) -> Result<Listing> {
+        let mut listing = self.format.discover(input, &|path| self.excludes(path), faults)?;
+        for (path, file) in &self.requests.files {
+            if !listing.assets.iter().any(|asset| asset.path == *path) {
+                listing.assets.push(Asset {
+                    path: path.clone(),
+                    file: file.as_path().into(),
+                    content: Content::Copy,
+                });
+            }
+        }
+        Ok(listing)
+    }
+
+    /// The files in the `_data` of `source`, as nested maps.
+    pub fn data(&self, source: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Value {
+        data::load(source, self.format.yaml(), input, faults)
+    }
+
+    /// Reads one of the listing's texts. One that cannot be read is reported and left out.
+    pub fn read(
+        &self,
+        found: &Found,
+        input: &Input,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Option<Manuscript> {
+        let read = input
+            .text(&found.file)
+            .and_then(|text| self.format.read(&found.path, &found.file, text));
+        read.map_err(|fault| faults.push(fault)).ok()
+    }
+
+    /// Takes text that a hook made as if it stood at `path` among the pages.
+    pub fn adopt(&self, path: &str, text: String) -> Result<Manuscript> {
+        let Some(path) = url::join("", &url::composed(path)).filter(|path| url::is_markdown(path))
+        else {
+            let message = format!("a generated page cannot be called `{path}`");
+            return Err(Diagnostic::error(message)
+                .hint("use a relative path that ends in `.md`, without `..`"));
+        };
+        let file: Arc<Path> = self.folder.join(&path).into();
+        Ok(Manuscript::split(&path, &file, input::normalized(text), self.format.yaml())?
+            .generated())
+    }
+
+    /// Gives each page its route and its place in the outline.
+    pub fn arrange(
+        &self,
+        manuscripts: Vec<&Manuscript>,
+        assets: &[Asset],
+        data: &Value,
+        project: &Project,
+        input: &Input,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Sources> {
+        let material = Material {
+            manuscripts,
+            assets,
+            data,
+            settings: &self.settings,
+            package: project.package.as_ref(),
+            input,
+        };
+        let mut sources = self.format.arrange(material, faults)?;
+        if sources.pages.is_empty() {
+            let fault = Diagnostic::error("there are no pages here").in_file(&self.folder);
+            return Err(fault.hint(
+                "add a page such as `index.md`, list one in `SUMMARY.md`, or name another folder",
+            ));
+        }
+        for (from, to, origin) in &self.requests.redirects {
+            sources.redirects.extend(Redirect::to_url(from, to, origin.clone(), faults));
+        }
+        diagrams::plan(&mut sources.assets);
+        Ok(sources)
+    }
+
+    /// Whether a pattern of `exclude` names `path` or a folder above it. As in `.gitignore`, one
+    /// without a slash counts at any depth.
+    fn excludes(&self, path: &str) -> bool {
+        self.requests.exclude.iter().any(|pattern| {
+            let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
+            let mut ends = path.match_indices('/').map(|(slash, _)| slash).chain([path.len()]);
+            ends.any(|end| match pattern.contains('/') {
+                true => glob::matches(pattern.trim_start_matches('/'), &path[..end]),
+                false => glob::matches(pattern, url::file_name(&path[..end])),
+            })
+        })
+    }
+}

@@ -1,0 +1,273 @@
+//! Turns pieces into copy: a script for Typst, with all that the script refers to.
+//!
+//! This file has the pieces, their headings and links. Its siblings add the other kinds of
+//! content. Whatever cannot be shown leaves its text and a notice.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
+use super::Workshop;
+use super::notes::Notes;
+use super::script::{Quoted, Script, optional};
+use super::world::Picture;
+use crate::base::diagnostic::Problem;
+use crate::base::url;
+use crate::document;
+use crate::document::markdown::{self};
+use crate::document::maths::Formulas;
+use crate::document::tree::Element;
+use crate::site::{Edition, Target};
+use crate::write::book::pdf::Notice;
+use crate::write::book::piece::{Divider, Matter, Piece, Placed, Title};
+use crate::write::book::{Place, ROOT};
+
+/// Typst refuses a longer one.
+const LONGEST_URL: usize = 8000;
+
+/// Pieces, ready to be laid out.
+pub struct Copy<'a> {
+    pub code: String,
+    pub pictures: Vec<Picture>,
+    pub references: References<'a>,
+    pub notices: Vec<Notice>,
+}
+
+/// What the numbers in a script stand for.
+#[derive(Default)]
+pub struct References<'a> {
+    /// By the value of a `metadata` element.
+    pub marks: Vec<Mark<'a>>,
+    /// By the number in a link to `#number`.
+    pub links: Vec<Place<'a>>,
+}
+
+/// A place that something may lead to.
+pub struct Mark<'a> {
+    pub place: Place<'a>,
+    /// If it is a heading of its page: how deep it is there, from 1, and its text.
+    pub heading: Option<(u8, &'a str)>,
+}
+
+/// How much of a page's form to keep.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Full,
+    /// Only its words.
+    Plain,
+}
+
+/// Writes the script for some pieces.
+pub struct Writer<'a> {
+    pub(super) shop: &'a Workshop<'a>,
+    pub(super) script: Script,
+    pub(super) pictures: Vec<Picture>,
+    /// How many elements deep the script is.
+    pub(super) depth: usize,
+    /// Whether spaces and line endings are kept.
+    pub(super) is_verbatim: bool,
+    pub(super) notes: Notes,
+    pub(super) formulas: Formulas,
+    references: References<'a>,
+    notices: Vec<Notice>,
+    page: PageState<'a>,
+}
+
+/// What the writer knows of the piece that it is in.
+#[derive(Default)]
+struct PageState<'a> {
+    piece: usize,
+    placed: Option<&'a Placed>,
+    /// By id: the position in the document's headings.
+    headings: HashMap<&'a str, usize>,
+    /// The highest level among the headings under the title.
+    top_level: u8,
+    /// By URL: where each link that has it is, and its target.
+    links: HashMap<&'a str, Vec<(usize, &'a Target)>>,
+    /// Those of the notices that are given once.
+    hints: Vec<&'static str>,
+}
+
+impl<'a> Copy<'a> {
+    pub fn new(shop: &'a Workshop<'a>, pieces: impl Iterator<Item = usize>, form: Form) -> Self {
+        let mut writer = Writer {
+            shop,
+            script: Script::new(),
+            pictures: Vec::new(),
+            depth: 0,
+            is_verbatim: false,
+            notes: Notes::default(),
+            formulas: Formulas::default(),
+            references: References::default(),
+            notices: Vec::new(),
+            page: PageState::default(),
+        };
+        for index in pieces {
+            writer.piece(index, form);
+        }
+        let Writer { script, pictures, references, notices, .. } = writer;
+        Self { code: script.finish(), pictures, references, notices }
+    }
+}
+
+impl<'a> Writer<'a> {
+    fn piece(&mut self, index: usize, form: Form) {
+        let book = self.shop.book;
+        let piece = &book.pieces[index];
+        self.page = PageState { piece: index, placed: piece.placed(), ..PageState::default() };
+        self.formulas = Formulas::new(&book.dialect.macros);
+        self.push_mark(None, None);
+        match &piece.matter {
+            Matter::Divider(divider) if form == Form::Full => self.divider(piece, divider),
+            Matter::Page(placed) if form == Form::Full => self.page(piece, placed),
+            _ => {
+                self.opening(|writer| writer.script.text(&piece.title));
+                let page = piece.placed().map(|placed| book.site.document(placed.page));
+                for line in page.iter().flat_map(|document| document.text.lines()) {
+                    self.script.text(line);
+                    self.script.paragraph();
+                }
+            }
+        }
+        self.script.paragraph();
+    }
+
+    fn divider(&mut self, piece: &Piece, divider: &Divider) {
+        let title = markdown::parse_html(&divider.title).root;
+        let [subtitle, intro] = [&divider.subtitle, &divider.intro]
+            .map(|text| markdown::parse(text, &self.shop.book.dialect).root);
+        if piece.stands_alone() {
+            self.script.code(format_args!("divider({},", optional(piece.number.as_deref())));
+            for argument in [title, subtitle, intro] {
+                self.script.edge("{");
+                self.content(&argument);
+                self.script.edge("},");
+            }
+            return self.script.edge(");");
+        }
+        self.opening(|writer| writer.content(&title));
+        if !subtitle.children.is_empty() {
+            self.block("subtitle(", 0.0, |writer| writer.content(&subtitle));
+        }
+    }
+
+    fn page(&mut self, piece: &Piece, placed: &Placed) {
+        let book = self.shop.book;
+        let (site, page) = (&book.site, placed.page);
+        let document = site.document(page);
+        let mut root = document::tree(&site.pages()[page], &site.parsed[page].text, &book.dialect);
+
+        let headings = || document.headings.iter().enumerate();
+        let title = placed.removed.or((placed.title == Title::Own).then_some(0));
+        let levels = headings().filter(|&(index, _)| Some(index) != title);
+        self.page.top_level = levels.map(|(_, heading)| heading.level).min().unwrap_or(2);
+        self.page.headings = headings().map(|(index, heading)| (&*heading.id, index)).collect();
+        for (link, target) in document.links.iter().zip(site.targets(page)) {
+            self.page.links.entry(&link.url).or_default().push((link.offset, target));
+        }
+        self.page.links.values_mut().for_each(|uses| uses.sort_by_key(|&(offset, _)| offset));
+        self.notes = Notes::take(&mut root);
+
+        if placed.title == Title::Added {
+            self.opening(|writer| writer.script.text(&piece.title));
+        }
+        self.nodes(&root.children);
+        self.unplaced_notes();
+    }
+
+    /// The title of the piece.
+    fn opening(&mut self, title: impl FnOnce(&mut Self)) {
+        let piece = &self.shop.book.pieces[self.page.piece];
+        let number = optional(piece.number.as_deref());
+        let call = format!("opening({},{number},", Quoted(piece.rank.name()));
+        self.block(call, self.script.room * 0.6, title);
+    }
+
+    pub(super) fn heading(&mut self, element: &Element, level: u8) {
+        let index = element.attributes.get("id").and_then(|id| self.page.headings.remove(id));
+        let depth = level.saturating_sub(self.page.top_level.max(1)) + 1;
+        let mut listed = None;
+        if let (Some(index), Some(placed)) = (index, self.page.placed) {
+            if placed.removed == Some(index) {
+                return;
+            }
+            if index == 0 && placed.title == Title::Own {
+                return self.opening(|writer| writer.content(element));
+            }
+            listed = Some(&self.shop.book.site.document(placed.page).headings[index]);
+        }
+        self.block(format_args!("section({depth},"), self.script.room * 0.3, |writer| {
+            let Some(heading) = listed else { return writer.content(element) };
+            let entry = (!heading.unlisted).then_some((depth, &*heading.text));
+            writer.push_mark(Some(&heading.id), entry);
+            writer.nodes(&element.children);
+        });
+    }
+
+    /// Marks the place of an element that links can lead to.
+    pub(super) fn mark(&mut self, element: &Element) {
+        let Some(placed) = self.page.placed else { return };
+        for id in ["id", "name"].into_iter().filter_map(|key| element.attributes.get(key)) {
+            if let Some(id) = self.shop.book.id(placed.page, id) {
+                self.push_mark(Some(id), None);
+            }
+        }
+    }
+
+    fn push_mark(&mut self, id: Option<&'a str>, heading: Option<(u8, &'a str)>) {
+        self.script.code(format_args!("metadata({});", self.references.marks.len()));
+        self.references.marks.push(Mark { place: Place { piece: self.page.piece, id }, heading });
+    }
+
+    /// What a URL in the element at `offset` leads to. In an included file it may mean something
+    /// else than in the page.
+    pub(super) fn target(&self, written: &str, offset: usize) -> Cow<'a, Target> {
+        let Some(uses) = self.page.links.get(written.trim()) else {
+            return Cow::Owned(self.shop.book.site.target(written.trim()));
+        };
+        Cow::Borrowed(uses[uses.partition_point(|&(at, _)| at < offset).min(uses.len() - 1)].1)
+    }
+
+    /// Writes `body` as a link, or as plain content if a reader of the PDF could not follow it.
+    pub(super) fn link(&mut self, written: &str, offset: usize, body: impl FnOnce(&mut Self)) {
+        let book = self.shop.book;
+        let target = self.target(written, offset);
+        if let Some(place) = book.place(&target) {
+            let number = self.references.links.len();
+            self.references.links.push(place);
+            return self.inline(format_args!("cross-reference(\"#{number}\","), body);
+        }
+        let from = self.page.placed.map_or(&ROOT, |placed| &book.site.pages()[placed.page].route);
+        let address = book.site.linker(Edition::Absolute, from).url(&target);
+        let scheme = address.split(':').next().unwrap_or_default().to_ascii_lowercase();
+        let is_local = matches!(&*scheme, "file" | "javascript" | "data");
+        if url::is_external(&address) && !is_local && address.len() < LONGEST_URL {
+            self.inline(format_args!("web-link({},", Quoted(&address)), body);
+        } else {
+            body(self);
+        }
+    }
+
+    pub(super) fn piece_index(&self) -> usize {
+        self.page.piece
+    }
+
+    /// Reports something at `offset` in the page that the PDF lacks.
+    pub(super) fn notice(&mut self, offset: usize, message: String, hint: &str) {
+        let page = self.page.placed.map(|placed| placed.page);
+        self.notices.push(Notice { page, problem: Problem::warning(offset, message, hint) });
+    }
+
+    /// As [`notice`](Self::notice), unless the page has had one with this hint.
+    pub(super) fn notice_once(&mut self, offset: usize, message: String, hint: &'static str) {
+        if !self.page.hints.contains(&hint) {
+            self.page.hints.push(hint);
+            self.notice(offset, message, hint);
+        }
+    }
+
+    /// The text of the page from `offset` on.
+    pub(super) fn source_from(&self, offset: usize) -> Option<&'a str> {
+        self.shop.book.site.parsed[self.page.placed?.page].text.as_str().get(offset..)
+    }
+}

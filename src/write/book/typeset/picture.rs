@@ -1,0 +1,201 @@
+//! Writes images and diagrams.
+//!
+//! Each is decoded before Typst sees it, so that a bad one costs a notice and not its page.
+
+use typst::comemo::Track;
+use typst::foundations::Bytes;
+use typst::visualize::{ExchangeFormat, RasterImage, SvgImage};
+
+use super::Workshop;
+use super::copy::Writer;
+use super::prose::{only_child, style};
+use super::script::Quoted;
+use super::world::Picture;
+use crate::base::url;
+use crate::document::diagram;
+use crate::document::tree::{Code, Element};
+use crate::site::Target;
+use crate::write::web;
+
+/// A picture no higher than this many pixels stands in the line, like a letter.
+const ICON: f64 = 48.0;
+
+/// A picture that Typst can show, and its size in pixels.
+struct Decoded {
+    path: String,
+    width: f64,
+    height: f64,
+}
+
+impl Writer<'_> {
+    pub(super) fn image(&mut self, image: &Element) {
+        self.place_image(image, false);
+    }
+
+    /// Writes a block that holds only an image. False if it holds more.
+    pub(super) fn lone_image(&mut self, block: &Element) -> bool {
+        let Some(image) = only_child(block).filter(|child| child.tag == "img") else {
+            return false;
+        };
+        self.mark(block);
+        self.place_image(image, true);
+        true
+    }
+
+    fn place_image(&mut self, image: &Element, is_alone: bool) {
+        self.mark(image);
+        let written = image.attributes.get("src").unwrap_or_default();
+        let name = if written.starts_with("data:") { "data:" } else { written };
+        if let Some(decoded) = self.load(written, name, image.offset) {
+            return self.show(resized(decoded, image), is_alone);
+        }
+        let label = image.attributes.get("alt").filter(|alt| !alt.trim().is_empty());
+        self.stand_in(label.unwrap_or(url::file_name(name)), written, image.offset);
+    }
+
+    /// The image at a URL. Whatever the PDF will lack of it is reported under `name`.
+    fn load(&mut self, written: &str, name: &str, offset: usize) -> Option<Decoded> {
+        let Workshop { book, input, cache, .. } = self.shop;
+        let target = self.target(written, offset);
+        let bytes = match (written.strip_prefix("data:"), book.image(&target), &*target) {
+            (Some(data), ..) => data_bytes(data),
+            // What is wrong with the file is reported when the site's copy is made.
+            (_, Some(asset), _) => web::asset_bytes(&book.site, asset, input, cache).ok()?,
+            (.., Target::Elsewhere(_)) => {
+                // Anything else is missing, and the link check has said so.
+                if url::is_external(written) || book.site.settings.allows_link(written) {
+                    let message =
+                        format!("the PDF lacks this page's remote images, such as `{name}`");
+                    self.notice_once(offset, message, "save them among the site's files");
+                }
+                return None;
+            }
+            _ => Vec::new(),
+        };
+        let holds = |tag: &[u8]| memchr::memmem::find(&bytes, tag).is_some();
+        if holds(b"<foreignObject") && !holds(b"<switch") {
+            let message = format!("the PDF lacks the text that `{name}` holds as HTML");
+            self.notice(offset, message, "export the image with plain SVG text");
+        }
+        let decoded = self.decode(bytes);
+        if let Err(reason) = &decoded {
+            let message = format!("the PDF lacks the image `{name}`: {reason}");
+            self.notice(offset, message, "save it again as PNG, JPEG, GIF, WebP or SVG");
+        }
+        decoded.ok()
+    }
+
+    /// An `<svg>` in the page. It is read from the page's text, as the tree has lost its capitals.
+    pub(super) fn drawing(&mut self, svg: &Element) {
+        const NAMESPACES: [(&str, &str); 2] = [
+            ("xmlns=", "\"http://www.w3.org/2000/svg\""),
+            ("xmlns:xlink=", "\"http://www.w3.org/1999/xlink\""),
+        ];
+        // One that only shows a symbol from elsewhere is an ornament of the theme.
+        if only_child(svg).is_some_and(|child| child.tag == "use") {
+            return;
+        }
+        let source = self.source_from(svg.offset).and_then(|text| {
+            let text = text.strip_prefix("<svg")?;
+            let inside = &text[..text.find("</svg>")?];
+            let missing = NAMESPACES.into_iter().filter(|(name, _)| !inside.contains(name));
+            let missing: String = missing.flat_map(|(name, value)| [" ", name, value]).collect();
+            Some(format!("<svg{missing}{inside}</svg>"))
+        });
+        let source = source.ok_or_else(|| "it is not written in one piece".to_owned());
+        match source.and_then(|source| self.decode(source.into_bytes())) {
+            Ok(decoded) => self.show(decoded, false),
+            Err(reason) => {
+                let message = format!("the PDF lacks this drawing: {reason}");
+                self.notice(svg.offset, message, "move it into an `.svg` file");
+                self.content(svg);
+            }
+        }
+    }
+
+    /// Draws a diagram. False if it cannot be drawn, which has been reported with its page.
+    pub(super) fn diagram(&mut self, code: &Code) -> bool {
+        let Ok(svg) = diagram::svg(&code.text, "diagram") else { return false };
+        match self.decode(svg.into_bytes()) {
+            Ok(decoded) => self.show(decoded, true),
+            Err(reason) => {
+                let message = format!("the PDF has this diagram as its source: {reason}");
+                self.notice(code.offset, message, "draw it as an image instead");
+                return false;
+            }
+        }
+        true
+    }
+
+    fn decode(&mut self, bytes: Vec<u8>) -> Result<Decoded, String> {
+        let bytes = Bytes::new(bytes);
+        let (extension, width, height) = match ExchangeFormat::detect(&bytes) {
+            Some(format) => {
+                let image = RasterImage::plain(bytes.clone(), format)?;
+                ("raster", image.width().into(), image.height().into())
+            }
+            None if memchr::memmem::find(&bytes, b"<svg").is_some() => {
+                let world = self.shop.press.world("", &[]);
+                let world: &dyn typst::World = &world;
+                let image = SvgImage::with_fonts_images(bytes.clone(), world.track(), &[], None)
+                    .map_err(|_| "it is not valid SVG, or it refers to other files")?;
+                ("svg", image.width(), image.height())
+            }
+            None => return Err("its format is not known".into()),
+        };
+        let path = format!("{}.{extension}", self.pictures.len());
+        self.pictures.push(Picture { path: path.clone(), bytes });
+        Ok(Decoded { path, width, height })
+    }
+
+    fn show(&mut self, Decoded { path, width, height }: Decoded, is_alone: bool) {
+        let (path, room) = (Quoted(&path), self.script.room);
+        let arguments = format!("(read({path},encoding:none),{width:.2},{height:.2}");
+        if height <= ICON && !is_alone {
+            self.script.atom(format_args!("icon{arguments},{room:.1}em);"));
+        } else {
+            self.script.edge(format_args!("picture{arguments});"));
+        }
+    }
+}
+
+/// A picture at the size that the author asks for, in its own proportions.
+fn resized(decoded: Decoded, image: &Element) -> Decoded {
+    /// The pixels of a column of text, which is what a percentage is a share of.
+    const COLUMN: f64 = 700.0;
+
+    let asked = |name| {
+        let written = style(image, name).or_else(|| image.attributes.get(name))?;
+        let pixels = match written.strip_suffix('%') {
+            Some(share) if name == "width" => share.parse::<f64>().ok()? / 100.0 * COLUMN,
+            _ => written.trim_end_matches("px").parse().ok()?,
+        };
+        (1.0..1e5).contains(&pixels).then_some(pixels)
+    };
+    let Decoded { width, height, .. } = decoded;
+    let scale =
+        asked("width").map(|asked| asked / width).or(asked("height").map(|asked| asked / height));
+    let scale = scale.unwrap_or(1.0);
+    Decoded { width: width * scale, height: height * scale, ..decoded }
+}
+
+/// The bytes of a `data:` URL, from after its scheme.
+fn data_bytes(data: &str) -> Vec<u8> {
+    let (kind, data) = data.split_once(',').unwrap_or_default();
+    let data = url::decode(data);
+    if kind.ends_with(";base64") { base64(&data) } else { data.as_bytes().into() }
+}
+
+/// Decodes base 64, and skips whatever is not a digit of it.
+fn base64(text: &str) -> Vec<u8> {
+    const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let (mut bytes, mut bits, mut count) = (Vec::new(), 0, 0);
+    for digit in text.chars().filter_map(|c| DIGITS.find(c)) {
+        (bits, count) = ((bits << 6 | digit) & 0xFFFF, count + 6);
+        if count >= 8 {
+            count -= 8;
+            bytes.push((bits >> count) as u8);
+        }
+    }
+    bytes
+}

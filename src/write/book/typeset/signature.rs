@@ -1,0 +1,156 @@
+//! Lays out a run of pieces as a signature: sheets that do not depend on the rest of the book.
+//!
+//! If a run fails, each of its pieces is tried alone, and one that still fails keeps its words.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use typst::foundations::{NativeElement, Value};
+use typst::introspection::{Introspector, MetadataElem, PagedPosition};
+use typst::layout::{Frame, FrameItem};
+use typst::model::Destination;
+use typst_layout::{Page, PagedDocument};
+
+use super::Workshop;
+use super::copy::{Copy, Form, Mark, References};
+use super::world::Failure;
+use crate::base::diagnostic::Problem;
+use crate::write::book::Place;
+use crate::write::book::pdf::Notice;
+
+/// How many characters without a glyph one notice names.
+const NAMED_CHARACTERS: usize = 12;
+
+/// Sheets, with nothing left in them but what is drawn and what can be clicked.
+///
+/// A link leads to a URL, to a position among these sheets, or to `#n` for one of `links`.
+pub struct Signature<'a> {
+    pub sheets: Vec<Page>,
+    /// In reading order.
+    pub marks: Vec<(Mark<'a>, PagedPosition)>,
+    pub links: Vec<Place<'a>>,
+    pub notices: Vec<Notice>,
+}
+
+impl<'a> Signature<'a> {
+    /// Fails only if the style cannot even set plain text.
+    pub fn of_run(shop: &'a Workshop<'a>, run: Range<usize>) -> Result<Vec<Self>, Failure> {
+        let failure = match Self::of_pieces(shop, run.clone(), Form::Full) {
+            Ok(signature) => return Ok(vec![signature]),
+            Err(failure) => failure,
+        };
+        if run.len() > 1 {
+            let alone = run.map(|piece| Self::of_run(shop, piece..piece + 1));
+            return Ok(alone.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect());
+        }
+        let page = shop.book.pieces[run.start].placed().map(|placed| placed.page);
+        let mut signature = Self::of_pieces(shop, run, Form::Plain)?;
+        let message = format!("the PDF has this page as plain text: {failure}");
+        let hint = "simplify the page, or correct the style in `_theme/book/` if there is one";
+        signature.notices.push(Notice { page, problem: Problem::warning(0, message, hint) });
+        Ok(vec![signature])
+    }
+
+    fn of_pieces(shop: &'a Workshop<'a>, run: Range<usize>, form: Form) -> Result<Self, Failure> {
+        let Copy { code, pictures, references, mut notices } = Copy::new(shop, run.clone(), form);
+        let document = shop.press.world(&code, &pictures).lay_out()?;
+        let (mut signature, missing) = Self::new(&document, references);
+        notices.extend(missing_glyphs(shop, run, missing));
+        signature.notices = notices;
+        Ok(signature)
+    }
+
+    /// Sheets that the book makes of its own accord, such as the contents.
+    pub fn of_code(shop: &Workshop, code: &str, links: Vec<Place<'a>>) -> Result<Self, Failure> {
+        let document = shop.press.world(code, &[]).lay_out()?;
+        let (mut signature, missing) = Self::new(&document, References { marks: vec![], links });
+        signature.notices.extend((!missing.is_empty()).then(|| no_glyphs(None, 0, &missing)));
+        Ok(signature)
+    }
+
+    /// Also gives the characters that no font could draw.
+    fn new(document: &PagedDocument, references: References<'a>) -> (Self, BTreeSet<char>) {
+        let introspector = document.introspector();
+        let mut positions = HashMap::default();
+        for element in introspector.query(&MetadataElem::ELEM.select()) {
+            if let Some(Value::Int(number)) =
+                element.to_packed::<MetadataElem>().map(|mark| &mark.value)
+                && let Some(position) = element.location().and_then(|at| introspector.position(at))
+            {
+                positions.entry(*number).or_insert(position);
+            }
+        }
+        let marks = references.marks.into_iter().zip(0..);
+        let marks = marks.filter_map(|(mark, number)| Some((mark, *positions.get(&number)?)));
+
+        let (mut sheets, mut missing) = (document.pages().to_vec(), BTreeSet::new());
+        for sheet in &mut sheets {
+            retain(&mut sheet.frame, &mut |item| match item {
+                FrameItem::Tag(_) => false,
+                FrameItem::Text(text) => {
+                    let unknown = text.glyphs.iter().filter(|glyph| glyph.id == 0);
+                    missing.extend(
+                        unknown.filter_map(|glyph| text.text.get(glyph.range())?.chars().next()),
+                    );
+                    true
+                }
+                FrameItem::Link(destination, _) => {
+                    let Destination::Location(location) = *destination else { return true };
+                    let position = introspector.position(location);
+                    position
+                        .map(|position| *destination = Destination::Position(position))
+                        .is_some()
+                }
+                _ => true,
+            });
+        }
+        let links = references.links;
+        (Self { sheets, marks: marks.collect(), links, notices: Vec::new() }, missing)
+    }
+}
+
+/// Calls `keep` on each item in a frame, at any depth, and drops those that it refuses.
+pub fn retain(frame: &mut Frame, keep: &mut dyn FnMut(&mut FrameItem) -> bool) {
+    frame.retain(|item| match item {
+        FrameItem::Group(group) => {
+            // What it belonged to is gone with the tags.
+            group.parent = None;
+            retain(&mut group.frame, keep);
+            !group.frame.is_empty()
+        }
+        item => keep(item),
+    });
+}
+
+/// A notice for each page of a run that holds some of the `missing` characters.
+fn missing_glyphs(shop: &Workshop, run: Range<usize>, missing: BTreeSet<char>) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    if missing.is_empty() {
+        return notices;
+    }
+    let (site, mut unclaimed) = (&shop.book.site, missing.clone());
+    let mut pages = shop.book.pieces[run].iter().filter_map(|piece| Some(piece.placed()?.page));
+    for page in pages.clone() {
+        let text = site.parsed[page].text.as_str();
+        let all = text.chars().chain(site.document(page).text.chars());
+        let own: BTreeSet<_> = all.filter(|c| missing.contains(c)).collect();
+        if !own.is_empty() {
+            unclaimed.retain(|c| !own.contains(c));
+            notices.push(no_glyphs(Some(page), text.find(|c| own.contains(&c)).unwrap_or(0), &own));
+        }
+    }
+    notices.extend((!unclaimed.is_empty()).then(|| no_glyphs(pages.next(), 0, &unclaimed)));
+    notices
+}
+
+fn no_glyphs(page: Option<usize>, offset: usize, characters: &BTreeSet<char>) -> Notice {
+    let named = characters.iter().take(NAMED_CHARACTERS);
+    let mut names: Vec<_> = named.map(|&c| format!("`{c}` (U+{:04X})", c as u32)).collect();
+    if characters.len() > names.len() {
+        names.push(format!("and {} more", characters.len() - names.len()));
+    }
+    let message = format!("no font for the PDF has {}", names.join(", "));
+    let hint = "install a font that has them, such as one of the Noto family, and use `--force`";
+    Notice { page, problem: Problem::warning(offset, message, hint) }
+}

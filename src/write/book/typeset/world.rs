@@ -1,0 +1,238 @@
+//! All that Typst can reach: the style, the fonts, one script and that script's pictures.
+//!
+//! There are no packages, no other files and no clock.
+
+use std::fmt;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use foldhash::{HashMap, HashSet};
+use typst::diag::{FileError, FileResult, SourceDiagnostic};
+use typst::foundations::{Bytes, Datetime, Duration};
+use typst::syntax::{FileId, RootedPath, Source, VirtualPath, VirtualRoot};
+use typst::text::{Font, FontBook};
+use typst::utils::LazyHash;
+use typst::{Library, LibraryExt, WorldExt};
+use typst_kit::fonts::{self, FontStore};
+use typst_layout::PagedDocument;
+
+use super::script::{Quoted, optional};
+use crate::base::diagnostic::Diagnostic;
+use crate::document::markdown;
+use crate::write::book::Book;
+use crate::write::web::Theme;
+
+/// Where the style's files are in the theme.
+const FOLDER: &str = "book/";
+
+/// The module that tells the style about the site.
+const FACTS: &str = "site.typ";
+
+const SCRIPT: &str = "script.typ";
+
+/// What a script can use besides the style. A `seam` is set apart from its neighbours, or it
+/// would be copied out of the PDF with them.
+const PRELUDE: &str = r#"#import "/style.typ": *
+#let seam = text(size: 0.9em, sym.zws)
+#let atom(character) = [#symbol(character)]
+#show: book
+"#;
+
+/// What all scripts of one book share.
+pub struct Press<'a> {
+    library: LazyHash<Library>,
+    fonts: FontStore,
+    theme: &'a Theme,
+    facts: String,
+    sources: Mutex<HashMap<FileId, Source>>,
+}
+
+/// A file that a script shows.
+pub struct Picture {
+    pub path: String,
+    pub bytes: Bytes,
+}
+
+/// Why a script could not be laid out.
+pub struct Failure {
+    pub message: String,
+    /// The file of the style and its line, if the fault showed there.
+    pub place: Option<(String, usize)>,
+}
+
+/// One script at the press.
+pub struct World<'a> {
+    press: &'a Press<'a>,
+    script: Source,
+    pictures: &'a [Picture],
+}
+
+impl<'a> Press<'a> {
+    pub fn new(book: &Book, theme: &'a Theme) -> Self {
+        let (library, sources) = (LazyHash::new(Library::default()), Mutex::default());
+        Self { library, fonts: all_fonts(), theme, facts: facts(book), sources }
+    }
+
+    pub fn has_font(&self, family: &str) -> bool {
+        self.fonts.book().contains_family(&family.to_lowercase())
+    }
+
+    /// A world whose script is the expressions in `code`.
+    pub fn world(&'a self, code: &str, pictures: &'a [Picture]) -> World<'a> {
+        let path = VirtualPath::new(SCRIPT).map(|path| RootedPath::new(VirtualRoot::Project, path));
+        let text = format!("{PRELUDE}#{{{code}}}");
+        let script = match path {
+            Ok(path) => Source::new(path.intern(), text),
+            Err(_) => Source::detached(text),
+        };
+        World { press: self, script, pictures }
+    }
+}
+
+impl World<'_> {
+    pub fn lay_out(&self) -> Result<PagedDocument, Failure> {
+        match panic::catch_unwind(AssertUnwindSafe(|| typst::compile(self).output)) {
+            Ok(output) => output.map_err(|errors| self.failure(&errors)),
+            Err(_) => Err(self.failure(&[])),
+        }
+    }
+
+    fn failure(&self, errors: &[SourceDiagnostic]) -> Failure {
+        let Some(error) = errors.first() else {
+            return Failure { message: "Typst stopped without a reason".into(), place: None };
+        };
+        let place = || {
+            let id = error.span.id().filter(|&id| id != self.script.id())?;
+            let source = typst::World::source(self, id).ok()?;
+            let line = source.lines().byte_to_line(self.range(error.span)?.start)?;
+            Some((format!("{FOLDER}{}", id.vpath().get_without_slash()), line + 1))
+        };
+        Failure { message: error.message.to_string(), place: place() }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.place.iter().try_for_each(|(file, line)| write!(f, ", on line {line} of `{file}`"))
+    }
+}
+
+impl From<Failure> for Diagnostic {
+    fn from(failure: Failure) -> Self {
+        Self::error(format!("the book's style fails: {failure}"))
+            .hint("correct the `.typ` files in `_theme/book/`, or remove them to use trifold's own")
+    }
+}
+
+impl typst::World for World<'_> {
+    fn library(&self) -> &LazyHash<Library> {
+        &self.press.library
+    }
+
+    fn book(&self) -> &LazyHash<FontBook> {
+        self.press.fonts.book()
+    }
+
+    fn main(&self) -> FileId {
+        self.script.id()
+    }
+
+    fn source(&self, id: FileId) -> FileResult<Source> {
+        if id == self.script.id() {
+            return Ok(self.script.clone());
+        }
+        let mut sources = self.press.sources.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(source) = sources.get(&id) {
+            return Ok(source.clone());
+        }
+        let source = Source::new(id, self.press.text(name(id)?)?.into());
+        sources.insert(id, source.clone());
+        Ok(source)
+    }
+
+    fn file(&self, id: FileId) -> FileResult<Bytes> {
+        let name = name(id)?;
+        let index = name.split('.').next().and_then(|stem| stem.parse::<usize>().ok());
+        match index.and_then(|index| self.pictures.get(index)).filter(|found| found.path == name) {
+            Some(picture) => Ok(picture.bytes.clone()),
+            None => Ok(Bytes::from_string(self.press.text(name)?.to_owned())),
+        }
+    }
+
+    fn font(&self, index: usize) -> Option<Font> {
+        self.press.fonts.font(index)
+    }
+
+    fn today(&self, _: Option<Duration>) -> Option<Datetime> {
+        None
+    }
+}
+
+impl Press<'_> {
+    fn text(&self, name: &str) -> FileResult<&str> {
+        let own = || self.theme.text(&format!("{FOLDER}{name}"));
+        let text = if name == FACTS { Some(&*self.facts) } else { own() };
+        text.ok_or_else(|| FileError::NotFound(PathBuf::from(name)))
+    }
+}
+
+fn name(id: FileId) -> FileResult<&'static str> {
+    match id.get().root() {
+        VirtualRoot::Project => Ok(id.get().vpath().get_without_slash()),
+        _ => Err(FileError::Other(Some("the book's style cannot use packages".into()))),
+    }
+}
+
+/// Typst's own fonts, and then the other families of this machine in a fixed order.
+fn all_fonts() -> FontStore {
+    let mut store = FontStore::new();
+    store.extend(fonts::embedded());
+    let own: HashSet<_> = store.book().families().map(|(family, _)| family.to_owned()).collect();
+    let mut system: Vec<_> =
+        fonts::system().filter(|(_, info)| !own.contains(&info.family)).collect();
+    system.sort_by(|(a, _), (b, _)| (&a.path, a.index).cmp(&(&b.path, b.index)));
+    store.extend(system);
+    store
+}
+
+/// The source of `site.typ`.
+fn facts(book: &Book) -> String {
+    let settings = &book.site.settings;
+    let list = |texts: &[String]| {
+        format!("({})", texts.iter().map(|text| format!("{},", Quoted(text))).collect::<String>())
+    };
+    let mut tag = settings.language.split(['-', '_']);
+    let is_code = |code: &&str, longest| {
+        (2..=longest).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_alphabetic())
+    };
+    let language = tag.next().filter(|code| is_code(code, 3)).unwrap_or("en");
+    let region = tag.find(|code| is_code(code, 2));
+    let is_hex = |colour: &&str| {
+        let digits = colour.strip_prefix('#').unwrap_or_default();
+        matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
+    let footer = settings.footer.as_deref().map(|html| markdown::parse_html(html).root.text());
+    let footer = footer.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let address = (!settings.url.is_empty()).then(|| settings.absolute_url(""));
+    let commit = book.commit.as_ref();
+    let facts = [
+        ("title", optional(Some(&settings.title))),
+        ("description", optional(settings.description.as_deref())),
+        ("authors", list(&settings.authors)),
+        ("version", optional(settings.version.as_deref())),
+        ("license", optional(settings.license.as_deref())),
+        ("commit", optional(commit.map(|commit| &*commit.hash))),
+        ("date", optional(commit.map(|commit| &*commit.date))),
+        ("footer", optional(footer.as_deref())),
+        ("url", optional(address.as_deref())),
+        ("language", optional(Some(language))),
+        ("region", optional(region)),
+        ("right-to-left", settings.is_right_to_left().to_string()),
+        ("accent", optional(settings.accent.as_deref().filter(is_hex))),
+        ("paper", optional(Some(&format!("{:?}", settings.paper).to_lowercase()))),
+        ("fonts", list(&settings.fonts)),
+    ];
+    format!("#let site = ({})", facts.map(|(name, value)| format!("{name}: {value},")).concat())
+}

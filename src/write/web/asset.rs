@@ -1,0 +1,94 @@
+//! Publishes a file that is not a page: as it is, or compiled, drawn or rebased.
+
+use super::{editions, rebase, sass};
+use crate::base::diagnostic::{Diagnostic, Location, Result};
+use crate::base::digest::Digest;
+use crate::base::limits;
+use crate::disk::input::Input;
+use crate::disk::output::{Cache, Output};
+use crate::document::diagram;
+use crate::read::{Asset, Content};
+use crate::site::Site;
+
+/// Writes one asset into both trees. One that cannot be read or converted is reported and left out.
+pub fn asset(
+    site: &Site,
+    asset: &Asset,
+    input: &Input,
+    output: &Output,
+    cache: &Cache,
+    faults: &mut Vec<Diagnostic>,
+) -> Result<()> {
+    let written = convert(site, asset, input, cache).and_then(|text| match text {
+        Some(text) => Ok(rebase::write_text(site, &asset.path, &text, output)),
+        None => Ok(copy(site, asset, &scan(asset, input, cache)?, input, output)),
+    });
+    // The outer error is the source's fault, and the inner one the output's.
+    written.unwrap_or_else(|fault| {
+        faults.push(fault);
+        Ok(())
+    })
+}
+
+/// What an asset is published as, before any URL in it is rebased.
+pub fn asset_bytes(site: &Site, asset: &Asset, input: &Input, cache: &Cache) -> Result<Vec<u8>> {
+    match convert(site, asset, input, cache)? {
+        Some(text) => Ok(text.into()),
+        None => input.bytes(&asset.file),
+    }
+}
+
+/// The text that an asset becomes, unless it is published as it is.
+fn convert(site: &Site, asset: &Asset, input: &Input, cache: &Cache) -> Result<Option<String>> {
+    Ok(Some(match &asset.content {
+        Content::Copy => return Ok(None),
+        Content::Text(text) => text.clone(),
+        Content::Sass(source) => {
+            sass::compile(&asset.file, source, &site.settings.sass_folders, None, input)?
+        }
+        Content::Diagram => draw(asset, input, cache)?,
+    }))
+}
+
+/// The URLs to rebase in a static file. An unchanged file is not read again.
+fn scan(asset: &Asset, input: &Input, cache: &Cache) -> Result<Vec<rebase::Reference>> {
+    let stamp = input.stamp(&asset.file)?;
+    if !rebase::applies_to(&asset.path) || stamp.bytes > limits::TEXT_BYTES as u64 {
+        return Ok(Vec::new());
+    }
+    Ok(cache.get_or_insert(Digest::of(&(&asset.path, &asset.file, stamp)), || {
+        // A file in another encoding is published as it is, and copying reports an unreadable one.
+        let bytes = input.bytes(&asset.file).unwrap_or_default();
+        rebase::references(&asset.path, str::from_utf8(&bytes).unwrap_or_default())
+    }))
+}
+
+fn copy(
+    site: &Site,
+    asset: &Asset,
+    references: &[rebase::Reference],
+    input: &Input,
+    output: &Output,
+) -> Result<()> {
+    let Asset { path, file, .. } = asset;
+    editions(&site.settings, path).try_for_each(|(tree, edition)| {
+        let changes = rebase::changes(site, path, references, edition);
+        if changes.is_empty() {
+            return output.copy(tree, path, file, input);
+        }
+        let key = Digest::of(&(file, input.stamp(file)?, &changes));
+        output.write_keyed(tree, path, key, || Ok(rebase::apply(&input.bytes(file)?, &changes)))
+    })
+}
+
+fn draw(asset: &Asset, input: &Input, cache: &Cache) -> Result<String> {
+    let source = input.text(&asset.file)?;
+    let drawn = cache.get_or_insert(Digest::of(&source), || {
+        diagram::svg(&source, "diagram").map_err(|fault| (fault.line, fault.message))
+    });
+    drawn.map_err(|(line, message)| {
+        Diagnostic::error(format!("cannot draw this diagram: {message}"))
+            .at(Location { line, ..Location::file(&asset.file) })
+            .hint("check it against Mermaid's syntax")
+    })
+}

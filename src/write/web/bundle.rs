@@ -1,0 +1,149 @@
+//! The stylesheets and scripts that pages share.
+
+use std::fmt::Write;
+
+use super::Theme;
+use super::sass::{self, COMPAT};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::digest::Digest;
+use crate::base::url;
+use crate::disk::input::Input;
+use crate::disk::output::Cache;
+use crate::project::settings::{Callout, Settings};
+
+/// The theme's stylesheet.
+const STYLES: &str = "styles/site.scss";
+
+/// The compiled CSS and the joined scripts. It depends on no page.
+#[derive(Hash)]
+pub struct Bundle {
+    /// By file name, in the order in which a page loads them.
+    pub(super) stylesheets: Vec<(&'static str, String)>,
+    /// What every page runs.
+    pub(super) script: String,
+    /// What the search box loads when it is first used.
+    pub(super) search_script: Option<String>,
+}
+
+impl Bundle {
+    /// A fault in a site's Sass is reported, and leaves the theme's own styles whole.
+    pub fn build(
+        theme: &Theme,
+        settings: &Settings,
+        input: &Input,
+        cache: &Cache,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let styles = theme.sass(STYLES, input, cache, faults);
+        // Only the site's own Sass can fail, or import files that a key would not cover.
+        let mut compile = || site_styles(theme, settings, input, faults);
+        let custom = match !theme.has_own_styles() && settings.sass.is_empty() {
+            true => cache.get_or_insert(Digest::of(&(COMPAT, rules(settings))), compile),
+            false => compile(),
+        };
+        let mut stylesheets = vec![("site.css", styles), ("custom.css", custom)];
+        stylesheets.retain(|(_, css)| !css.is_empty());
+
+        let is_wanted = |path: &&str| settings.search || *path != "scripts/search-box.js";
+        Self {
+            stylesheets,
+            script: join(theme, theme.paths("scripts/").filter(is_wanted)),
+            search_script: settings.search.then(|| join(theme, theme.paths("search/"))),
+        }
+    }
+}
+
+/// The CSS that follows from a site's accent colour, its callouts and its own Sass files.
+pub fn site_styles(
+    theme: &Theme,
+    settings: &Settings,
+    input: &Input,
+    faults: &mut Vec<Diagnostic>,
+) -> String {
+    let rules = rules(settings);
+    if rules.is_empty() && settings.sass.is_empty() {
+        return String::new();
+    }
+    let compat = theme.file(COMPAT);
+    let folders = [&settings.sass_folders[..], std::slice::from_ref(&compat)].concat();
+    let compile = |rem: &str, imports: &str| {
+        let source = format!(
+            "$trifold-rem: {rem};@import \"support/support\";{imports}@import \"settings\";{rules}"
+        );
+        sass::compile(&compat.join("custom.scss"), &source, &folders, Some(theme), input)
+    };
+    let mut imports = String::new();
+    if !settings.sass.is_empty() {
+        // A rule can `@extend` only the classes of its own stylesheet.
+        imports.push_str("@import \"../authoring\";");
+    }
+    for file in &settings.sass {
+        _ = write!(imports, "@import {};", sass::quote(&url::between(&compat, file)));
+    }
+    let in_pixels = |fault: Diagnostic| match fault.message.contains("units") {
+        true => compile("16px", &imports).map_err(|_| fault),
+        false => Err(fault),
+    };
+    compile("1rem", &imports).or_else(in_pixels).unwrap_or_else(|fault| {
+        faults.push(fault);
+        compile("1rem", "").unwrap_or_default()
+    })
+}
+
+/// The settings that affect styles, as calls of the mixins in `_settings.scss`.
+fn rules(settings: &Settings) -> String {
+    // These become selectors and variables, where no escape would help.
+    let is_name = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
+    };
+    let mut rules = String::new();
+    if let Some(accent) = &settings.accent {
+        let colour = accent.replace([';', '{', '}', '<', '"', '\'', '\\', '*'], "");
+        _ = write!(rules, "@include trifold-accent({});", sass::quote(&colour));
+    }
+    for Callout { name, title, color } in &settings.callouts {
+        if is_name(name) {
+            let shade = format!("{}-300", if is_name(color) { color } else { "grey-dk" });
+            let colour = format!("if(variable-exists(\"{shade}\"), ${shade}, $grey-dk-000)");
+            let title = title.as_deref().map_or("null".into(), sass::quote);
+            _ = write!(rules, "@include trifold-callout(\"{name}\", {title}, {colour});");
+        }
+    }
+    rules
+}
+
+/// Several scripts as one. They share their top-level names with each other, and not with the page.
+fn join<'a>(theme: &Theme, paths: impl Iterator<Item = &'a str>) -> String {
+    let scripts = paths.filter(|path| url::has_extension(path, &["js"]));
+    let body: String = scripts.filter_map(|path| theme.script(path)).collect();
+    format!("(() => {{\n\"use strict\";\n{body}}})();\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::disk::input::Bounds;
+
+    #[test]
+    fn the_embedded_theme_compiles_within_its_budget() {
+        let (input, mut faults) = (Input::new(Bounds::default()), Vec::new());
+        let theme = Theme::load("/absent/_theme".as_ref(), &input, &mut faults);
+        let callout =
+            Callout { name: "new".into(), title: Some("#{\"}".into()), color: "x".into() };
+        let accent = Some("#b7410e".into());
+        let settings = Settings { accent, callouts: vec![callout], ..Settings::default() };
+        let bundle = Bundle::build(&theme, &settings, &input, &Cache::default(), &mut faults);
+        assert_eq!(faults, []);
+
+        let [(_, styles), (_, custom)] = &bundle.stylesheets[..] else { panic!("two stylesheets") };
+        assert!(
+            custom.contains("oklch(from #b7410e") && custom.contains("content:'#{\"}'"),
+            "{custom}"
+        );
+        let inline: String = theme.paths("inline/").filter_map(|path| theme.script(path)).collect();
+        let parts = [styles, &bundle.script, &bundle.search_script.unwrap(), &inline];
+        let bytes = parts.map(String::len);
+        assert!(bytes.iter().sum::<usize>() <= 60_000, "{bytes:?}");
+    }
+}

@@ -1,0 +1,48 @@
+//! Checks the links that stand around every page: those of the settings and of a site's templates.
+
+use super::{ASSETS, Theme, rebase};
+use crate::base::diagnostic::{Diagnostic, Location};
+use crate::base::url;
+use crate::site::{Site, Target};
+
+/// A warning for each that leads to nothing.
+pub fn frame(site: &Site, theme: &Theme, faults: &mut Vec<Diagnostic>) {
+    let settings = &site.settings;
+    let links: Vec<_> = settings.links.iter().map(|link| link.url.clone()).collect();
+    let named = [
+        ("logo", settings.logo.as_slice()),
+        ("favicon", settings.favicon.as_slice()),
+        ("stylesheet", &settings.css),
+        ("script", &settings.js),
+        ("link", &links),
+    ];
+    for (role, paths) in named {
+        faults.extend(paths.iter().filter_map(|written| missing(site, role, written)));
+    }
+    // The source is read, and not what it renders, because an unchanged page is not rendered.
+    for (path, text) in theme.own_texts().filter(|(path, _)| url::has_extension(path, &["html"])) {
+        for (line, number) in text.lines().zip(1..) {
+            let warnings = literal_urls(line).filter_map(|written| missing(site, "link", written));
+            faults.extend(warnings.map(|fault| fault.at(Location::line(theme.file(path), number))));
+        }
+    }
+}
+
+fn missing(site: &Site, role: &str, written: &str) -> Option<Diagnostic> {
+    let Target::File { path, .. } = rebase::setting(site, written) else { return None };
+    let is_served = site.serves(&path) || path.starts_with(ASSETS);
+    (!is_served && !site.settings.allows_link(written)).then(|| {
+        Diagnostic::warning(format!("the {role} `{written}` is not in the site"))
+            .hint("give its path from the folder that holds the pages")
+            .suggest(written, site.assets.iter().map(|file| &*file.path))
+    })
+}
+
+/// The path in each `{{ url('path') }}`.
+fn literal_urls(line: &str) -> impl Iterator<Item = &str> {
+    line.split("{{").skip(1).filter_map(|expression| {
+        let (argument, _) = expression.trim_start().strip_prefix("url(")?.split_once(')')?;
+        let path = argument.trim().strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;
+        (!path.contains(['"', '\''])).then_some(path)
+    })
+}

@@ -1,0 +1,55 @@
+//! Turns a [`Site`](crate::site::Site) and a [`Theme`] into the files of the two browsable trees.
+//!
+//! A page's template runs once, and gives a draft with holes wherever the trees differ. Each tree
+//! then fills the holes its own way. A page is drawn again only when something that it shows has
+//! changed, and its size does not grow with the site's.
+
+mod asset;
+mod bundle;
+mod check;
+mod crawlers;
+mod draft;
+mod engine;
+mod rebase;
+mod renderer;
+mod sass;
+mod sidebar;
+mod theme;
+mod utility;
+mod view;
+
+pub use self::asset::{asset, asset_bytes};
+pub use self::bundle::{Bundle, site_styles};
+pub use self::engine::template;
+pub use self::renderer::Renderer;
+pub use self::theme::Theme;
+pub use self::utility::utility_css;
+use crate::disk::output::Tree;
+use crate::project::settings::Settings;
+use crate::site::{self, Edition};
+
+/// The folder of the theme's own files in the trees.
+const ASSETS: &str = "assets/trifold/";
+
+/// The page that a host shows in place of any that it lacks.
+const NOT_FOUND: &str = "404.html";
+
+/// The trees that get the file at `path`, and how each spells the URLs in it.
+fn editions(settings: &Settings, path: &str) -> impl Iterator<Item = (Tree, Edition)> + use<> {
+    let online = if path == NOT_FOUND { Edition::Rooted } else { Edition::Online };
+    let is_offline = settings.offline && site::is_offline(settings, path);
+    [(Tree::Online, online), (Tree::Offline, Edition::Offline)]
+        .into_iter()
+        .filter(move |&(tree, _)| tree == Tree::Online || is_offline)
+}
+
+/// Reads `text` as Sass, CSS and HTML, and panics if the URLs that are found in it overlap.
+#[cfg(any(test, fuzzing))]
+pub fn exercise(text: &str) {
+    _ = sass::meter::instrument("a.scss".as_ref(), text);
+    for path in ["a.css", "a.html"] {
+        let found = rebase::references(path, text);
+        assert!(found.is_sorted_by(|a, b| a.0.end <= b.0.start), "{found:?}");
+        assert!(found.iter().all(|(range, _)| text.get(range.clone()).is_some()), "{found:?}");
+    }
+}
