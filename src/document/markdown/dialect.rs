@@ -33,6 +33,8 @@ pub struct Dialect {
     /// Whether HTML blocks hold Markdown without having to say `markdown="1"`.
     pub markdown_in_html: bool,
     pub maths: Maths,
+    /// Formulas as the mdbook-katex plugin finds them.
+    pub katex: Option<Katex>,
     /// The macros that every formula may use.
     pub macros: Definitions,
     /// Whether `# ` hides a line of Rust.
@@ -51,6 +53,27 @@ pub struct Maths {
     pub dollar: bool,
     /// `\\(..\\)` and `\\[..\\]`, with Markdown's backslash escapes inside.
     pub brackets: bool,
+}
+
+/// The delimiters of mdbook-katex. Whatever stands between a pair is a formula.
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub struct Katex {
+    pub block: Delimiters,
+    pub inline: Delimiters,
+}
+
+/// What opens a formula and what closes it.
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub struct Delimiters {
+    pub left: String,
+    pub right: String,
+}
+
+impl Default for Katex {
+    fn default() -> Self {
+        let both = |mark: &str| Delimiters { left: mark.into(), right: mark.into() };
+        Self { block: both("$$"), inline: both("$") }
+    }
 }
 
 /// How ids are made up. Links from other sites depend on this, so each tool's way is kept.
@@ -79,6 +102,7 @@ impl Default for Dialect {
             lenient: false,
             markdown_in_html: false,
             maths: Maths { double_dollar: true, dollar: true, brackets: false },
+            katex: None,
             macros: Definitions::default(),
             hidden_lines: true,
             hidden_line_prefixes: Vec::new(),

@@ -9,7 +9,7 @@ use pulldown_cmark::{
 
 use super::builder::{Builder, RECURSION};
 use super::scan::{self, Island, Kind, Scan};
-use super::{Dialect, callout, code, footnotes, table, tags};
+use super::{Dialect, callout, code, footnotes, reference, table, tags};
 use crate::document::tree::{Element, Maths, Node};
 
 /// Put before a text, this keeps its first line from being a heading or a list. It is white space
@@ -42,7 +42,16 @@ impl Builder<'_> {
         let is_nested = self.depth > 0;
         let (outer_links, allowance) = (Rc::clone(&self.links), Rc::clone(&self.allowance));
         let outer_link = |link: BrokenLink| {
-            let (url, title) = outer_links.get(&link.reference.to_lowercase())?;
+            let outer = is_nested.then(|| outer_links.get(&link.reference.to_lowercase()));
+            let Some((url, title)) = outer.flatten() else {
+                return reference::is_meant(
+                    &scan.masked,
+                    link.span,
+                    link.link_type,
+                    &link.reference,
+                )
+                .then(|| ("".into(), "".into()));
+            };
             allowance
                 .grants(url.len() + title.len())
                 .then(|| (url.clone().into(), title.clone().into()))
@@ -50,7 +59,7 @@ impl Builder<'_> {
         let parser = Parser::new_with_broken_link_callback(
             &scan.masked,
             options(self.dialect, is_nested),
-            is_nested.then_some(outer_link),
+            Some(outer_link),
         );
         if !is_nested && (self.dialect.lenient || self.dialect.callout_fences) {
             let links = parser.reference_definitions().iter().map(|(label, link)| {
@@ -130,6 +139,28 @@ impl<'e> Reader<'_, '_> {
             Event::Start(Tag::HtmlBlock) => {
                 let text = self.verbatim(events);
                 self.html(&text, &range);
+            }
+            Event::Start(
+                Tag::Link { link_type, dest_url, id, .. }
+                | Tag::Image { link_type, dest_url, id, .. },
+            ) if dest_url.is_empty()
+                && matches!(
+                    link_type,
+                    LinkType::ReferenceUnknown
+                        | LinkType::CollapsedUnknown
+                        | LinkType::ShortcutUnknown
+                ) =>
+            {
+                self.builder.stack.open(reference::open(&id, at));
+                while let Some((event, range)) = events.next()
+                    && !matches!(event, Event::End(TagEnd::Link | TagEnd::Image))
+                {
+                    self.event(event, range, events);
+                }
+                if let Some(element) = self.builder.stack.innermost(reference::TAG) {
+                    reference::close(element, link_type, self.text[range].starts_with('!'));
+                }
+                self.builder.stack.close();
             }
             Event::Start(Tag::Image { dest_url, title, .. }) => {
                 let image = self

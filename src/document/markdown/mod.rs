@@ -10,12 +10,14 @@ mod allowance;
 mod attributes;
 mod builder;
 mod callout;
+mod cjk;
 mod code;
 mod dialect;
 mod events;
 mod footnotes;
 mod html;
 mod ids;
+mod reference;
 mod scan;
 mod stack;
 mod table;
@@ -27,7 +29,9 @@ mod typography;
 mod write;
 
 use self::builder::Builder;
-pub use self::dialect::{Dialect, Ids, Maths as MathsDelimiters};
+#[allow(unused_imports)]
+pub use self::dialect::{Delimiters, Dialect, Ids, Katex, Maths as MathsDelimiters};
+pub use self::reference::Reference;
 pub use self::tags::is_block;
 pub use self::toc::is_unlisted;
 pub use self::write::WriteHtml;
@@ -78,4 +82,14 @@ pub fn first_heading(text: &str, dialect: &Dialect) -> Option<String> {
     let heading =
         root.children.first()?.as_element().filter(|element| element.heading_level().is_some())?;
     Some(heading.label()).filter(|label| !label.is_empty())
+}
+
+/// Undoes Markdown's backslash escapes.
+fn unescape(text: &str) -> String {
+    let mut chars = text.chars().peekable();
+    let mut plain = String::new();
+    while let Some(c) = chars.next() {
+        plain.push(chars.next_if(|next| c == '\\' && next.is_ascii_punctuation()).unwrap_or(c));
+    }
+    plain
 }

@@ -39,6 +39,12 @@ impl WriteHtml for Shown {
         });
     }
 
+    fn reference(&mut self, Reference { label, opener, text, closer, .. }: Reference) {
+        self.text(&format!("⟨{label}: {opener}"));
+        self.nodes(text);
+        self.text(&format!("{closer}⟩"));
+    }
+
     fn code(&mut self, code: &Code) {
         let mark = |(index, line)| {
             format!("{}{line}\n", if code.hidden.contains(&index) { "~" } else { "" })

@@ -84,7 +84,15 @@ fn visit_prose(element: &mut Element, visit: &mut impl FnMut(&mut Element)) {
     if tags::is_script(&element.tag)
         || matches!(
             &*element.tag,
-            "abbr" | "code" | "kbd" | "math" | "pre" | "samp" | "svg" | "textarea"
+            super::reference::TAG
+                | "abbr"
+                | "code"
+                | "kbd"
+                | "math"
+                | "pre"
+                | "samp"
+                | "svg"
+                | "textarea"
         )
     {
         return;

@@ -1,6 +1,6 @@
 //! Turns a tree into HTML.
 
-use super::tags;
+use super::{Reference, tags};
 use crate::base::escape;
 use crate::document::tree::{Attributes, Code, Element, Maths, Node};
 
@@ -23,6 +23,13 @@ pub trait WriteHtml {
         self.plain_element(element);
     }
 
+    /// A reference link without a definition, as it was typed.
+    fn reference(&mut self, reference: Reference) {
+        self.text(reference.opener);
+        self.nodes(reference.text);
+        self.text(reference.closer);
+    }
+
     fn code(&mut self, code: &Code) {
         self.out().push_str("<pre");
         self.attributes("pre", code.offset, &code.attributes);
@@ -41,7 +48,10 @@ pub trait WriteHtml {
         for node in nodes {
             match node {
                 Node::Text(text) => self.text(text),
-                Node::Element(element) => self.element(element),
+                Node::Element(element) => match Reference::of(element) {
+                    Some(reference) => self.reference(reference),
+                    None => self.element(element),
+                },
                 Node::Code(code) => self.code(code),
                 Node::Maths(maths) => self.maths(maths),
             }

@@ -133,7 +133,12 @@ impl Scanner<'_, '_> {
         let rest = &self.text[at + opener.len()..self.paragraph_end(at)];
         let rest = rest.split(opener).next()?;
         let (tex, _) = rest.split_once(closer)?;
-        Some(self.hide_maths(at, tex.len() + 6, unescaped(&joined(tex)), display))
+        Some(self.hide_maths(
+            at,
+            tex.len() + 6,
+            crate::document::markdown::unescape(&joined(tex)),
+            display,
+        ))
     }
 
     fn hide_maths(&mut self, at: usize, length: usize, tex: String, display: bool) -> usize {
@@ -146,14 +151,4 @@ impl Scanner<'_, '_> {
 fn joined(tex: &str) -> String {
     let mut lines = tex.split('\n');
     lines.next().into_iter().chain(lines.map(unquoted)).collect::<Vec<_>>().join("\n").trim().into()
-}
-
-/// Undoes Markdown's backslash escapes.
-fn unescaped(tex: &str) -> String {
-    let mut chars = tex.chars().peekable();
-    let mut plain = String::new();
-    while let Some(c) = chars.next() {
-        plain.push(chars.next_if(|next| c == '\\' && next.is_ascii_punctuation()).unwrap_or(c));
-    }
-    plain
 }
