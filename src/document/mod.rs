@@ -4,6 +4,7 @@
 //! depends only on the text and the dialect, so it is cached under those.
 
 mod code;
+mod component;
 mod description;
 pub mod diagram;
 pub mod highlight;

@@ -1,6 +1,6 @@
 //! The tree that Markdown and the HTML inside it both become.
 //!
-//! It is HTML's own shape, with three leaves for content that is drawn later. It nests at most
+//! It is HTML's own shape, with typed nodes for what each output draws its own way. It nests at most
 //! [`NESTING`](crate::base::limits::NESTING) deep, give or take a few wrappers, so passes may recurse.
 
 use std::borrow::Cow;
@@ -16,6 +16,8 @@ pub enum Node {
     Element(Element),
     Code(Box<Code>),
     Maths(Maths),
+    Callout(Box<Callout>),
+    Tabs(Box<Tabs>),
 }
 
 /// An HTML element.
@@ -40,9 +42,65 @@ pub struct Code {
     pub text: String,
     /// The indices of the hidden lines, ascending.
     pub hidden: Vec<usize>,
+    /// What stands above it, often the name of a file.
+    pub title: Option<String>,
+    pub marks: Marks,
     pub attributes: Attributes,
     /// Where its opening fence is in the page's text.
     pub offset: usize,
+}
+
+/// What is drawn beside or behind the lines of a block of code, and is no part of the code.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Marks {
+    /// The indices of the lines that stand out, ascending. They count as [`Code::hidden`] does.
+    pub highlighted: Vec<usize>,
+    /// The number of the first line, if lines are numbered. Hidden lines take no number.
+    pub first_number: Option<usize>,
+}
+
+/// A box that sets a remark apart from the text around it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Callout {
+    pub kind: CalloutKind,
+    /// Its children are the title, which may have emphasis and links. None leaves the box bare.
+    pub title: Element,
+    pub folding: Folding,
+    /// Its children are the remark, and its attributes are those of the whole callout.
+    pub body: Element,
+}
+
+/// The five kinds of callout, each with its colour and icon.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CalloutKind {
+    Note,
+    Tip,
+    Important,
+    Warning,
+    Caution,
+}
+
+/// Whether a reader can fold a callout down to its title, and how it starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Folding {
+    Never,
+    Open,
+    Closed,
+}
+
+/// Alternatives, of which a screen shows one at a time and paper shows all.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tabs {
+    /// At least one.
+    pub tabs: Vec<Tab>,
+}
+
+/// One of a group of [`Tabs`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tab {
+    pub label: String,
+    /// Its children are the content.
+    pub body: Element,
 }
 
 /// A formula.
@@ -57,6 +115,19 @@ pub struct Maths {
 /// Names and values, in order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Attributes(Vec<(Name, String)>);
+
+impl CalloutKind {
+    /// Its name in classes and in the book's style.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Tip => "tip",
+            Self::Important => "important",
+            Self::Warning => "warning",
+            Self::Caution => "caution",
+        }
+    }
+}
 
 impl Attributes {
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -151,9 +222,9 @@ impl Element {
         for child in &self.children {
             match child {
                 Node::Text(part) => text.push_str(part),
-                Node::Element(element) => element.push_text(text),
                 Node::Code(code) => text.push_str(&code.text),
                 Node::Maths(maths) => text.push_str(&maths.tex),
+                _ => child.parts().for_each(|part| part.push_text(text)),
             }
         }
     }
@@ -161,7 +232,7 @@ impl Element {
     /// Calls `visit` on this element and then on each one inside it, in reading order.
     pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Element)) {
         visit(self);
-        for child in self.children.iter_mut().filter_map(Node::as_element_mut) {
+        for child in self.children.iter_mut().flat_map(Node::parts_mut) {
             child.visit_mut(visit);
         }
     }
@@ -174,6 +245,28 @@ impl Node {
 
     pub fn as_element_mut(&mut self) -> Option<&mut Element> {
         if let Self::Element(element) = self { Some(element) } else { None }
+    }
+
+    /// The elements that hold its content: itself, or the parts of a callout or of tabs.
+    pub fn parts(&self) -> impl Iterator<Item = &Element> {
+        let (first, second, tabs): (_, _, &[Tab]) = match self {
+            Self::Element(element) => (Some(element), None, &[]),
+            Self::Callout(callout) => (Some(&callout.title), Some(&callout.body), &[]),
+            Self::Tabs(group) => (None, None, &group.tabs),
+            _ => (None, None, &[]),
+        };
+        first.into_iter().chain(second).chain(tabs.iter().map(|tab| &tab.body))
+    }
+
+    /// As [`parts`](Self::parts), to change them.
+    pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut Element> {
+        let (first, second, tabs): (_, _, &mut [Tab]) = match self {
+            Self::Element(element) => (Some(element), None, &mut []),
+            Self::Callout(callout) => (Some(&mut callout.title), Some(&mut callout.body), &mut []),
+            Self::Tabs(group) => (None, None, &mut group.tabs),
+            _ => (None, None, &mut []),
+        };
+        first.into_iter().chain(second).chain(tabs.iter_mut().map(|tab| &mut tab.body))
     }
 
     /// Whether this is text with nothing in it but spaces and line endings.

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use super::allowance::Allowance;
 use super::attributes::AttributeList;
 use super::stack::Stack;
-use super::{Dialect, Parse, code, footnotes, ids, toc, typography};
+use super::{Dialect, Parse, code, component, footnotes, ids, toc, typography};
 use crate::base::diagnostic::Problem;
 use crate::base::limits;
 use crate::document::tree::{Attributes, Element, Node};
@@ -68,7 +68,7 @@ impl<'d> Builder<'d> {
             Some(Node::Element(element)) => element.attributes.merge(attributes),
             Some(Node::Code(code)) => code.attributes.merge(attributes),
             // The text of a tight list's item has no paragraph around it.
-            Some(Node::Text(_) | Node::Maths(_)) => parent.attributes.merge(attributes),
+            Some(_) => parent.attributes.merge(attributes),
             None => self.pending.get_or_insert_default().merge(attributes),
         }
     }
@@ -133,6 +133,7 @@ impl<'d> Builder<'d> {
         problems.extend(self.allowance.overrun());
         ids::assign(&mut root, self.dialect.ids, &mut problems);
         toc::fill(&mut root, &self.toc_levels);
+        component::adopt(&mut root);
         Parse { root, problems }
     }
 }

@@ -4,7 +4,11 @@ use pulldown_cmark::BlockQuoteKind;
 
 use super::attributes::AttributeList;
 use super::{Ids, ids};
-use crate::document::tree::Element;
+use crate::document::tree::{Callout, CalloutKind, Element, Folding, Node};
+
+/// The attribute that marks an element as a callout until the page is whole. Its first child is
+/// the title.
+const KIND: &str = "callout kind";
 
 /// The callout for `> [!NOTE]`, holding only its title so far.
 pub fn alert(kind: BlockQuoteKind, offset: usize) -> Element {
@@ -52,15 +56,27 @@ pub fn fenced(info: &str, offset: usize) -> Option<Element> {
 }
 
 fn callout(kind: &str, title: &str, folds: bool, offset: usize) -> Element {
-    let (callout, heading) = match folds {
-        true => (Element::new("details", offset), "summary"),
-        false => (Element::new("div", offset).with("role", "note"), "p"),
+    let title = Element::new("p", offset).holding((!title.is_empty()).then(|| title.into()));
+    Element::new(if folds { "details" } else { "div" }, offset)
+        .with(KIND, kind)
+        .holding([title.into()])
+}
+
+/// The callout that `element` stands for, if it is one. That leaves `element` empty.
+pub fn adopt(element: &mut Element) -> Option<Callout> {
+    use CalloutKind::*;
+    let name = element.attributes.remove(KIND)?;
+    let kind = [Tip, Important, Warning, Caution].into_iter().find(|kind| kind.name() == name);
+    let mut body = std::mem::take(element);
+    let title = body.children.drain(..body.children.len().min(1)).next();
+    let Some(Node::Element(title)) = title else { return None };
+    let folding = match (&*body.tag, body.attributes.remove("open")) {
+        ("details", Some(_)) => Folding::Open,
+        ("details", None) => Folding::Closed,
+        _ => Folding::Never,
     };
-    let heading =
-        Element::new(heading, offset).with("class", "callout-title").holding([title.into()]);
-    callout
-        .with("class", format!("callout callout-{kind}"))
-        .holding((!title.is_empty()).then(|| heading.into()))
+    body.tag = "div".into();
+    Some(Callout { kind: kind.unwrap_or(Note), title, folding, body })
 }
 
 fn capitalized(word: &str) -> String {

@@ -12,6 +12,7 @@ mod builder;
 mod callout;
 mod cjk;
 mod code;
+mod component;
 mod dialect;
 mod events;
 mod footnotes;

@@ -2,6 +2,7 @@
 
 use super::{Reference, tags};
 use crate::base::escape;
+use crate::document::component;
 use crate::document::tree::{Attributes, Code, Element, Maths, Node};
 
 /// Writes HTML. The provided methods write it plainly, and an implementation replaces those for
@@ -54,6 +55,8 @@ pub trait WriteHtml {
                 },
                 Node::Code(code) => self.code(code),
                 Node::Maths(maths) => self.maths(maths),
+                Node::Callout(callout) => component::callout(self, callout),
+                Node::Tabs(tabs) => component::tabs(self, tabs),
             }
         }
     }

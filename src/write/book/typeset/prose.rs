@@ -7,7 +7,7 @@ use std::fmt::Display;
 use super::copy::Writer;
 use super::script::{Quoted, optional};
 use crate::document::markdown::{self};
-use crate::document::tree::{Element, Node};
+use crate::document::tree::{Callout, Element, Node, Tabs};
 
 /// Elements nested deeper than this lose their form. Typst has limits, and so has the page.
 const DEEPEST: usize = 16;
@@ -29,6 +29,8 @@ impl Writer<'_> {
                 Node::Element(element) => self.element(element),
                 Node::Code(code) => self.listing(code),
                 Node::Maths(maths) => self.formula(maths),
+                Node::Callout(callout) => self.typed_callout(callout),
+                Node::Tabs(tabs) => self.tabs(tabs),
             }
         }
     }
@@ -132,6 +134,26 @@ impl Writer<'_> {
             self.content(element);
         }
         self.script.paragraph();
+    }
+
+    fn typed_callout(&mut self, callout: &Callout) {
+        self.mark(&callout.body);
+        self.script.edge(format_args!("callout({},", Quoted(callout.kind.name())));
+        if callout.title.children.is_empty() {
+            self.script.code("none,");
+        } else {
+            self.script.code("{");
+            self.nested(|writer| writer.content(&callout.title));
+            self.script.code("},");
+        }
+        self.block("", INDENT, |writer| writer.nodes(&callout.body.children));
+    }
+
+    fn tabs(&mut self, group: &Tabs) {
+        for tab in &group.tabs {
+            self.block("summary(", 0.0, |writer| writer.script.text(&tab.label));
+            self.formless(&tab.body);
+        }
     }
 
     /// Writes an alert, or one of the site's own callouts. False if the element is neither.

@@ -177,7 +177,7 @@ fn is_one_line(cell: &Cell) -> bool {
                     && !matches!(&*child.tag, "br" | "img" | "svg")
                     && is_inline(child)
             }
-            Node::Code(_) | Node::Maths(_) => false,
+            Node::Code(_) | Node::Maths(_) | Node::Callout(_) | Node::Tabs(_) => false,
         })
     }
     is_inline(cell.element)
@@ -252,6 +252,9 @@ impl Gauge {
                 Node::Maths(maths) => self.add(width(&maths.tex).min(LONGEST_WORD)),
                 Node::Element(child) if is_unseen(child) => {}
                 Node::Element(child) => self.element(child),
+                Node::Callout(_) | Node::Tabs(_) => {
+                    child.parts().for_each(|part| self.element(part))
+                }
                 Node::Code(code) => {
                     for line in code.text.lines() {
                         self.end_line(true);
