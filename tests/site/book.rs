@@ -299,6 +299,19 @@ mod pdf {
     }
 
     #[test]
+    fn its_warnings_outlive_the_cache() {
+        let site = Site::plain().file("a.md", "# A\n![x](x.png)\n").file("x.png", "no image");
+        typeset(&site).reports(&["a.md:2:", "`x.png`"]);
+        let state = fs::read_dir(site.out().join(".trifold")).unwrap().map(Result::unwrap);
+        let caches: Vec<_> =
+            state.filter(|file| file.file_name().to_string_lossy().starts_with("cache")).collect();
+        assert!(!caches.is_empty());
+        caches.iter().for_each(|cache| fs::remove_file(cache.path()).unwrap());
+        assert!(site.build().clean().report.pdf().is_some());
+        typeset(&site).reports(&["a.md:2:", "`x.png`"]);
+    }
+
+    #[test]
     fn it_has_the_same_bytes_on_any_number_of_threads() {
         let site = Site::plain().file("a.md", "# A\n[b](b.md#c)\n").file("b.md", "# B\n## C\n");
         let built = |jobs| site.build_afresh_with(|build| build.pdf(true).jobs(jobs)).clean();

@@ -69,6 +69,12 @@ impl Cache {
         value
     }
 
+    /// The result stored under `key`, if there is one.
+    pub fn find<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
+        let key = Digest::of(&(key, std::any::type_name::<T>()));
+        self.get(key).inspect(|_| _ = lock(&self.used).insert(key))
+    }
+
     /// Drops the entries that this build did not use, once they are half of the log.
     pub(super) fn compact(&self) {
         let used = lock(&self.used);

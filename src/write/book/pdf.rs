@@ -39,33 +39,31 @@ impl Book {
         if !typeset && !output.had(Tree::Book, FILE) {
             return Ok(false);
         }
-        // A PDF without its diagrams is current, but not what is asked for if they can be drawn.
-        let sources = self.digest(theme, input);
+        let (sources, cache) = (self.digest(theme, input), &output.cache);
         let key = |has_diagrams: bool| Digest::of(&(sources, has_diagrams));
-        let mut kept = output.keep(Tree::Book, FILE, key(true))?.then_some(key(true));
-        if kept.is_none() && !(typeset && diagram::ENABLED) {
-            kept = output.keep(Tree::Book, FILE, key(false))?.then_some(key(false));
+        let keep = |has_diagrams| output.keep(Tree::Book, FILE, key(has_diagrams));
+        let own_key = key(diagram::ENABLED);
+        // Looking them up also keeps them in the cache.
+        let known: Option<Vec<Notice>> = cache.find(own_key);
+        if !typeset {
+            return Ok(keep(true)? || keep(false)?);
         }
-
-        let cache = &output.cache;
-        let notices = match kept {
-            Some(key) => cache.get_or_insert(key, Vec::new),
-            None if !typeset => return Ok(false),
-            None => match self.typeset(theme, input, cache, progress) {
+        let notices = match known {
+            // Only typesetting shows what a PDF lacks, so one whose notices are lost is made again.
+            Some(notices) if keep(diagram::ENABLED)? => notices,
+            _ => match self.typeset(theme, input, cache, progress) {
                 Ok((pdf, notices)) => {
-                    output.write_as(Tree::Book, FILE, key(diagram::ENABLED), &pdf)?;
-                    cache.get_or_insert(key(diagram::ENABLED), || notices.clone());
+                    output.write_as(Tree::Book, FILE, own_key, &pdf)?;
+                    cache.get_or_insert(own_key, || notices.clone());
                     notices
                 }
                 Err(fault) => {
                     faults.push(fault);
-                    return Ok(false);
+                    return Ok(keep(true)? || keep(false)?);
                 }
             },
         };
-        if typeset {
-            faults.extend(notices.iter().map(|notice| self.locate(notice)));
-        }
+        faults.extend(notices.iter().map(|notice| self.locate(notice)));
         Ok(true)
     }
 

@@ -15,6 +15,7 @@ mod listing;
 mod notes;
 mod picture;
 mod prose;
+mod raster;
 mod script;
 mod signature;
 mod table;

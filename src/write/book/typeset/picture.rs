@@ -4,11 +4,12 @@
 
 use typst::comemo::Track;
 use typst::foundations::Bytes;
-use typst::visualize::{ExchangeFormat, RasterImage, SvgImage};
+use typst::visualize::SvgImage;
 
 use super::Workshop;
 use super::copy::Writer;
 use super::prose::{only_child, style};
+use super::raster::Raster;
 use super::script::Quoted;
 use super::world::Picture;
 use crate::base::url;
@@ -80,7 +81,7 @@ impl Writer<'_> {
         let decoded = self.decode(bytes);
         if let Err(reason) = &decoded {
             let message = format!("the PDF lacks the image `{name}`: {reason}");
-            self.notice(offset, message, "save it again as PNG, JPEG, GIF, WebP or SVG");
+            self.notice(offset, message, "save it again as a smaller PNG, JPEG, GIF, WebP or SVG");
         }
         decoded.ok()
     }
@@ -128,24 +129,30 @@ impl Writer<'_> {
     }
 
     fn decode(&mut self, bytes: Vec<u8>) -> Result<Decoded, String> {
-        let bytes = Bytes::new(bytes);
-        let (extension, width, height) = match ExchangeFormat::detect(&bytes) {
-            Some(format) => {
-                let image = RasterImage::plain(bytes.clone(), format)?;
-                ("raster", image.width().into(), image.height().into())
-            }
-            None if memchr::memmem::find(&bytes, b"<svg").is_some() => {
-                let world = self.shop.press.world("", &[]);
-                let world: &dyn typst::World = &world;
-                let image = SvgImage::with_fonts_images(bytes.clone(), world.track(), &[], None)
-                    .map_err(|_| "it is not valid SVG, or it refers to other files")?;
-                ("svg", image.width(), image.height())
-            }
-            None => return Err("its format is not known".into()),
-        };
+        if Raster::detect(&bytes) {
+            let mut raster = Raster::new(bytes)?;
+            let (width, height) = raster.upright_size();
+            let file =
+                self.add_file(raster.extension, Bytes::new(std::mem::take(&mut raster.bytes)));
+            let path = self.add_file("svg", Bytes::from_string(raster.svg(&file)));
+            return Ok(Decoded { path, width: width.into(), height: height.into() });
+        }
+        if memchr::memmem::find(&bytes, b"<svg").is_none() {
+            return Err("its format is not known".into());
+        }
+        let (bytes, world) = (Bytes::new(bytes), self.shop.press.world("", &[]));
+        let world: &dyn typst::World = &world;
+        let image = SvgImage::with_fonts_images(bytes.clone(), world.track(), &[], None)
+            .map_err(|_| "it is not valid SVG, or it refers to other files")?;
+        let path = self.add_file("svg", bytes);
+        Ok(Decoded { path, width: image.width(), height: image.height() })
+    }
+
+    /// Lets the script read `bytes`, at the path that this returns.
+    fn add_file(&mut self, extension: &str, bytes: Bytes) -> String {
         let path = format!("{}.{extension}", self.pictures.len());
         self.pictures.push(Picture { path: path.clone(), bytes });
-        Ok(Decoded { path, width, height })
+        path
     }
 
     fn show(&mut self, Decoded { path, width, height }: Decoded, is_alone: bool) {

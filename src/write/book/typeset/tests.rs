@@ -8,6 +8,7 @@ use typst::foundations::NativeElement;
 use typst::introspection::Introspector;
 use typst::layout::{Frame, FrameItem, Point, Transform};
 use typst::model::{Destination, HeadingElem};
+use typst::visualize::ImageKind;
 
 use super::*;
 use crate::Build;
@@ -149,7 +150,10 @@ impl Sheet {
                     self.runs.push((text.text.to_string(), at, (at.x + text.width()).to_pt()));
                 }
                 FrameItem::Link(destination, _) => self.links.push((at, destination.clone())),
-                FrameItem::Image(..) => self.pictures += 1,
+                FrameItem::Image(image, ..) => {
+                    assert!(matches!(image.kind(), ImageKind::Svg(_)), "a sheet holds pixels");
+                    self.pictures += 1;
+                }
                 FrameItem::Shape(..) | FrameItem::Tag(_) => {}
             }
         }

@@ -19,6 +19,7 @@ use typst_layout::PagedDocument;
 
 use super::script::{Quoted, optional};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::url;
 use crate::document::markdown;
 use crate::write::book::Book;
 use crate::write::web::Theme;
@@ -154,8 +155,10 @@ impl typst::World for World<'_> {
 
     fn file(&self, id: FileId) -> FileResult<Bytes> {
         let name = name(id)?;
-        let index = name.split('.').next().and_then(|stem| stem.parse::<usize>().ok());
-        match index.and_then(|index| self.pictures.get(index)).filter(|found| found.path == name) {
+        // An SVG looks for its image in the folder of the style's file that shows it.
+        let file = url::file_name(name);
+        let index = file.split('.').next().and_then(|stem| stem.parse::<usize>().ok());
+        match index.and_then(|index| self.pictures.get(index)).filter(|found| found.path == file) {
             Some(picture) => Ok(picture.bytes.clone()),
             None => Ok(Bytes::from_string(self.press.text(name)?.to_owned())),
         }
