@@ -4,6 +4,7 @@
 //! code, and never inside a character.
 
 use super::Class;
+use crate::base::boundary;
 
 /// Reads all that is left in a scanner.
 pub type Lexer = fn(&mut Scanner);
@@ -102,7 +103,7 @@ impl<'a> Scanner<'a> {
 
     fn boundary(&self, length: usize) -> usize {
         if length < self.end - self.at {
-            self.code.ceil_char_boundary(self.at + length)
+            boundary::ceil(self.code, self.at + length)
         } else {
             self.end
         }

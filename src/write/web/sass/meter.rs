@@ -11,6 +11,7 @@ use std::{panic, ptr, thread};
 use grass_compiler::Logger;
 use grass_compiler::codemap::SpanLoc;
 
+use crate::base::boundary;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::limits::{self, SASS_STEPS};
 
@@ -115,7 +116,7 @@ fn token_length(text: &str) -> usize {
         }
         _ => 1,
     };
-    text.ceil_char_boundary(length)
+    boundary::ceil(text, length)
 }
 
 #[cfg(test)]
