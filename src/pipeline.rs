@@ -128,7 +128,7 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
 
     // Trees
     let inputs = (output, pages, assets, extras, search, html, pdf, inspected);
-    let changes = graph.task("commit", inputs, |_, (output, ..)| output.commit());
+    let changes = graph.task("commit", inputs, |cx, (output, ..)| output.commit(cx.notes()));
 
     let run = graph.run(pool, observer);
     Outcome {

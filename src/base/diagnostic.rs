@@ -8,12 +8,17 @@ use std::path::{Path, PathBuf};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
 
+use crate::base::boundary;
+
 /// The result of a step that cannot go on after a fault.
 pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Severity {
+    /// Nothing is wrong, but the author may not expect what was done. This fails no check.
+    Note,
     /// The machine lacks something optional. This is shown as a warning but fails no check, since
     /// the sources are not at fault.
     Setup,
@@ -50,7 +55,7 @@ impl Location {
 
     /// The place of a byte offset in `text`, which is the whole of `file`.
     pub(crate) fn offset(file: impl AsRef<Path>, text: &str, offset: usize) -> Self {
-        let before = &text[..text.floor_char_boundary(offset)];
+        let before = &text[..boundary::floor(text, offset)];
         let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
         Self { column: Some(column), ..Self::line(file, before.matches('\n').count() + 1) }
     }
@@ -81,6 +86,11 @@ impl Diagnostic {
     /// Something is probably not what the author meant.
     pub fn warning(message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    /// Something that is worth knowing, and fails no check.
+    pub fn note(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::error(message) }
     }
 
     /// Says where the fault is.
@@ -117,7 +127,11 @@ impl Diagnostic {
 
     /// The message over several lines, with its excerpt and hint, as rustc would show it.
     pub fn render(&self, colour: bool) -> String {
-        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        let level = match self.severity {
+            Severity::Note => Level::NOTE,
+            Severity::Setup | Severity::Warning => Level::WARNING,
+            Severity::Error => Level::ERROR,
+        };
         let mut group = Group::with_title(level.primary_title(&self.message));
         if let Some(place) = &self.location {
             let path = place.file.display().to_string();
@@ -164,6 +178,19 @@ fn marked(line: &str, column: Option<usize>) -> std::ops::Range<usize> {
         }
         None => line.len() - line.trim_start().len()..line.len(),
     }
+}
+
+/// The first few of `names` for a message, as in "`a`, `b` and 7 more".
+pub(crate) fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 8;
+
+    let mut names = names.into_iter();
+    let mut shown: Vec<_> = names.by_ref().take(SHOWN).map(|name| format!("`{name}`")).collect();
+    let last = match names.count() {
+        0 => shown.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
 }
 
 /// The candidate nearest to `wrong`, if it is near enough to be a slip of the hand.

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::api::progress::{self, GREEN, counted};
 use crate::api::report::Report;
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::disk::input::real_path;
 
 /// The terminal's code for the colour of failure.
@@ -23,7 +23,8 @@ pub fn diagnostics<'a>(faults: impl IntoIterator<Item = &'a Diagnostic>) {
 /// One line on how a build went. `out` is where it wrote, if that is worth saying.
 pub fn summary(verb: &str, report: &Report, out: Option<&Path>) {
     let errors = report.diagnostics().iter().filter(|fault| fault.is_error()).count();
-    let warnings = report.diagnostics().len() - errors;
+    let notes = report.diagnostics().iter().filter(|fault| fault.severity == Severity::Note);
+    let warnings = report.diagnostics().len() - errors - notes.count();
     let faults = [(errors, "error"), (warnings, "warning")].into_iter().filter(|&(n, _)| n > 0);
     let faults = faults.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(" and ");
     let Some(changes) = report.changes else {

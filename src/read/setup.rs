@@ -133,6 +133,13 @@ impl Setup {
                 "add a page such as `index.md`, list one in `SUMMARY.md`, or name another folder",
             ));
         }
+        let (pages, least) = (sources.pages.len(), self.settings.min_pages);
+        if pages < least {
+            let message = format!("the site has {pages} pages, and `min-pages` is {least}");
+            return Err(
+                Diagnostic::error(message).hint("check what is excluded, or lower `min-pages`")
+            );
+        }
         for (from, to, origin) in &self.requests.redirects {
             sources.redirects.extend(Redirect::to_url(from, to, origin.clone(), faults));
         }

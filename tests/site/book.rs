@@ -109,7 +109,8 @@ fn only_what_is_shown_is_copied_and_the_rest_is_linked() {
     let built = site.build_with(|build| build.url("https://example.org").baseurl("/g")).clean();
     let files: Vec<_> =
         built.files().into_keys().filter(|path| path.starts_with("_site-pdf")).collect();
-    assert_eq!(files, ["_site-pdf/book.css", "_site-pdf/book.html", "_site-pdf/img/used.svg"]);
+    let expected = [".trifold-inventory", "book.css", "book.html", "img/used.svg"];
+    assert_eq!(files, expected.map(|path| format!("_site-pdf/{path}")));
     assert_holds(
         &built,
         &[

@@ -6,16 +6,18 @@
 #![allow(clippy::disallowed_methods, reason = "this is the door that the ban points to")]
 
 mod confine;
+mod stamp;
 mod walk;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::time::SystemTime;
 use std::{fs, io};
 
 pub use self::confine::{Bounds, real_path};
+pub use self::stamp::Stamp;
+pub(super) use self::stamp::digest_of;
 pub use self::walk::Found;
 #[cfg(feature = "cli")]
 pub use self::walk::is_never_content;
@@ -47,19 +49,6 @@ enum Access {
     Absent,
 }
 
-/// A file's size and time, which change when it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Stamp {
-    pub bytes: u64,
-    pub modified: Option<SystemTime>,
-}
-
-impl From<&fs::Metadata> for Stamp {
-    fn from(metadata: &fs::Metadata) -> Self {
-        Self { bytes: metadata.len(), modified: metadata.modified().ok() }
-    }
-}
-
 impl Input {
     pub fn new(bounds: Bounds) -> Self {
         Self { guard: confine::Guard::new(bounds), log: Mutex::default() }
@@ -67,8 +56,7 @@ impl Input {
 
     /// A text file, without a byte order mark and with `\n` for every line ending.
     pub fn text(&self, file: &Path) -> Result<String> {
-        let stamp = self.stamp(file)?;
-        if stamp.bytes > limits::TEXT_BYTES as u64 {
+        if self.admit(file)?.len() > limits::TEXT_BYTES as u64 {
             let message = format!("this file is larger than {} MiB", limits::TEXT_BYTES >> 20);
             return Err(Diagnostic::error(message)
                 .in_file(file)
@@ -91,21 +79,26 @@ impl Input {
 
     /// The content of any file.
     pub fn bytes(&self, file: &Path) -> Result<Vec<u8>> {
-        self.stamp(file)?;
+        self.admit(file)?;
         fs::read(file).map_err(|error| unreadable(file, &error))
     }
 
     /// Opens a file that may be too large to hold in memory.
     pub fn open(&self, file: &Path) -> Result<fs::File> {
-        self.stamp(file)?;
+        self.admit(file)?;
         fs::File::open(file).map_err(|error| unreadable(file, &error))
     }
 
-    /// The size and time of a file that may be read.
+    /// A value that changes whenever the content of a file does.
     pub fn stamp(&self, file: &Path) -> Result<Stamp> {
+        Stamp::of(file, &self.admit(file)?).map_err(|error| unreadable(file, &error))
+    }
+
+    /// The metadata of a file, if it may be read.
+    pub fn admit(&self, file: &Path) -> Result<fs::Metadata> {
         let metadata = self.guard.admit(file);
         self.record(if metadata.is_ok() { Access::File } else { Access::Absent }, file);
-        metadata.map(|metadata| Stamp::from(&metadata))
+        metadata
     }
 
     /// Whether there is a file at `path`. It may still be out of bounds for reading.

@@ -138,9 +138,10 @@ fn is_build_output(folder: &Path, entries: &[fs::DirEntry]) -> bool {
 
 /// Whether a name is that of output, of a file of Cargo's or of an editor's leftover.
 pub fn is_never_content(name: &str) -> bool {
-    const NAMES: [&str; 10] = [
+    const NAMES: [&str; 11] = [
         ".git",
         ".trifold",
+        crate::disk::output::INVENTORY,
         "_site",
         "_site-offline",
         "_site-pdf",

@@ -3,7 +3,7 @@
 //! Version 1 is a header line, then a line per file: `KEY CONTENT BYTES TIME PATH`, the numbers in
 //! hexadecimal and the path percent-encoded. A line that makes no sense is skipped.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -13,6 +13,7 @@ use super::{Tree, is_inside};
 use crate::base::diagnostic::Result;
 use crate::base::digest::Digest;
 use crate::base::url;
+use crate::disk::input::digest_of;
 
 const HEADER: &str = "trifold manifest 1\n";
 
@@ -52,6 +53,14 @@ impl Record {
     pub fn describes(&self, metadata: &fs::Metadata) -> bool {
         metadata.is_file() && metadata.len() == self.bytes && modified(metadata) == self.modified
     }
+
+    /// Whether the file holds what was written, though a clone or a CI cache may have redated it.
+    /// Of a copied file only the size is known.
+    pub fn has_content_of(&self, file: &Path, metadata: &fs::Metadata) -> bool {
+        self.describes(metadata)
+            || metadata.len() == self.bytes
+                && (self.content == Digest::default() || digest_of(file).ok() == Some(self.content))
+    }
 }
 
 impl Manifest {
@@ -80,6 +89,33 @@ impl Manifest {
 
     pub fn insert(&mut self, name: String, record: Record) {
         self.0.insert(name, record);
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.0.remove(name);
+    }
+
+    /// The names of the files below `folder`, in order.
+    pub fn under<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        // `0` is the character after `/`.
+        self.0.range(format!("{folder}/")..format!("{folder}0")).map(|(name, _)| name.as_str())
+    }
+
+    /// The folders of a tree that hold its files, directly or not.
+    pub fn folders(&self, tree: Tree) -> Vec<&str> {
+        fn parent(name: &str) -> &str {
+            name.rsplit_once('/').unwrap_or_default().0
+        }
+        let mut folders = BTreeSet::new();
+        let mut last = "";
+        for mut folder in self.under(tree.folder()).map(parent) {
+            if std::mem::replace(&mut last, folder) != folder {
+                while !folder.is_empty() && folders.insert(folder) {
+                    folder = parent(folder);
+                }
+            }
+        }
+        folders.into_iter().collect()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Record)> {

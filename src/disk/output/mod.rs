@@ -2,23 +2,30 @@
 //!
 //! Tasks stage the files that changed, and [`Output::commit`] moves them into place at the end.
 //! So a build that fails or is killed leaves no file half written, and until the commit it leaves
-//! the trees as they were. A manifest lists what trifold wrote, and nothing else is ever deleted.
+//! the trees as they were. A manifest lists what trifold wrote, each tree's inventory stands in for
+//! it when it is lost, and nothing else is ever deleted.
 
 #![allow(clippy::disallowed_methods, reason = "this is the door that the ban points to")]
 
+mod aside;
 mod cache;
 mod commit;
+mod inventory;
 mod manifest;
 mod state;
+mod survey;
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 pub use self::cache::Cache;
+pub use self::inventory::INVENTORY;
+use self::inventory::Inventory;
 use self::manifest::{Manifest, Record};
 use self::state::State;
 pub use self::state::{STATE, folders, refuse_sources};
@@ -26,6 +33,8 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
 use crate::base::url;
 use crate::disk::input::Input;
+
+const ROBOTS: &str = "_site/robots.txt";
 
 /// One of the three results of a build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,6 +59,11 @@ impl Tree {
             Self::Book => "_site-pdf",
         }
     }
+
+    /// The path from the output folder of a file in this tree.
+    fn name_of(self, path: &str) -> String {
+        [self.folder(), "/", path].concat()
+    }
 }
 
 /// The output folder, locked for one build.
@@ -61,6 +75,8 @@ pub struct Output {
     previous: Manifest,
     next: Mutex<Manifest>,
     staged_folders: Mutex<HashSet<String>>,
+    /// Whether `robots.txt` has become someone else's, even if trifold once wrote it.
+    cedes_robots: AtomicBool,
     /// Tells this executable from others, whose results may differ.
     identity: Digest,
     options: Options,
@@ -99,6 +115,7 @@ impl Output {
             previous: Manifest::default(),
             next: Mutex::default(),
             staged_folders: Mutex::default(),
+            cedes_robots: AtomicBool::default(),
             identity: Digest::default(),
             options: Options::default(),
         }
@@ -157,20 +174,69 @@ impl Output {
         if self.keep(tree, path, key)? {
             return Ok(());
         }
-        let (name, mut source) = (name(tree, path)?, input.open(source)?);
-        let record = self.stage(&name, |file| io::copy(&mut source, file).map(drop))?;
+        let name = name(tree, path)?;
+        let is_current = |_: &Record| {
+            let (Some(state), Ok(source)) = (&self.state, input.open(source)) else { return false };
+            let copy = File::open(state.root.join(&name));
+            copy.and_then(|copy| is_same_content(source, copy)).unwrap_or(false)
+        };
+        let record = match self.intact(&name, |_| true).filter(is_current) {
+            Some(record) => record,
+            None => {
+                let mut source = input.open(source)?;
+                self.stage(&name, |file| io::copy(&mut source, file).map(drop))?
+            }
+        };
         self.record(name, Record { key, ..record })
     }
 
-    /// Moves the staged files into the trees, and removes what trifold wrote and no longer wants.
-    pub fn commit(&self) -> Result<Changes> {
-        self.cache.compact();
-        match &self.state {
-            Some(state) => {
-                commit::commit(state, &self.previous, &lock(&self.next), self.options.backdate)
-            }
-            None => Ok(Changes::default()),
+    /// Writes the default `robots.txt`, unless someone has put rules of their own there. Without
+    /// those, crawlers would be let in to a site that was closed to them.
+    pub fn write_robots(&self, text: &str) -> Result<()> {
+        fn rules(text: &str) -> impl Iterator<Item = &str> {
+            text.lines().filter(|line| !line.is_empty() && !line.starts_with("Sitemap:"))
         }
+        let is_theirs = |state: &State| {
+            let file = state.root.join(ROBOTS);
+            let found = fs::metadata(&file).ok().filter(fs::Metadata::is_file)?;
+            let record = self.previous.get(ROBOTS);
+            let present = fs::read(&file).ok()?;
+            let is_ours = record.is_some_and(|record| record.has_content_of(&file, &found))
+                || rules(&String::from_utf8_lossy(&present)).eq(rules(text));
+            Some(!is_ours)
+        };
+        if self.state.as_ref().and_then(is_theirs) == Some(true) {
+            self.cedes_robots.store(true, Ordering::Relaxed);
+            return Ok(());
+        }
+        self.write(Tree::Online, url::file_name(ROBOTS), text)
+    }
+
+    /// Moves the staged files into the trees, and removes what trifold wrote and no longer wants.
+    ///
+    /// An `Err` means that the trees are as they were. Later errors, and notes, go to `faults`.
+    pub fn commit(&self, faults: &mut Vec<Diagnostic>) -> Result<Changes> {
+        self.cache.compact();
+        let Some(state) = &self.state else { return Ok(Changes::default()) };
+        Tree::ALL.into_iter().try_for_each(|tree| self.write_inventory(tree))?;
+        let ceded = self.cedes_robots.load(Ordering::Relaxed).then_some(ROBOTS);
+        commit::commit(state, &self.previous, &mut lock(&self.next), ceded, self.options, faults)
+    }
+
+    fn write_inventory(&self, tree: Tree) -> Result<()> {
+        let (folder, own_name) = (tree.folder(), tree.name_of(INVENTORY));
+        let next = lock(&self.next);
+        if next.under(folder).next().is_none() {
+            return Ok(());
+        }
+        let before = self.previous.under(folder).filter(|name| *name != own_name);
+        if let Some(record) = self.intact(&own_name, |_| next.under(folder).eq(before)) {
+            drop(next);
+            return self.record(own_name, record);
+        }
+        let text = Inventory::text(next.under(folder).map(|name| &name[folder.len() + 1..]));
+        drop(next);
+        self.write(tree, INVENTORY, text)
     }
 
     /// The last build's record of a file, if it is `wanted` and nobody has touched the file since.
@@ -214,13 +280,30 @@ impl Output {
 
 /// Writes a file that belongs to no tree, such as a chart of timings, whole or not at all.
 pub fn write_file(file: &Path, bytes: &[u8]) -> Result<()> {
+    replace(file, |draft| draft.write_all(bytes)).map_err(|error| unwritable(file, &error))
+}
+
+fn replace(file: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let mut draft = PathBuf::from(file);
     draft.as_mut_os_string().push(format!(".{}.draft", std::process::id()));
-    let written = File::create_new(&draft).and_then(|mut draft| draft.write_all(bytes));
-    written.and_then(|()| fs::rename(&draft, file)).map_err(|error| {
-        _ = fs::remove_file(&draft);
-        unwritable(file, &error)
-    })
+    let written = File::create_new(&draft).and_then(|mut draft| write(&mut draft));
+    written.and_then(|()| fs::rename(&draft, file)).inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+fn is_same_content(a: File, b: File) -> io::Result<bool> {
+    if a.metadata()?.len() != b.metadata()?.len() {
+        return Ok(false);
+    }
+    let [mut a, mut b] = [a, b].map(|file| BufReader::with_capacity(1 << 16, file));
+    loop {
+        let (left, right) = (a.fill_buf()?, b.fill_buf()?);
+        let length = left.len().min(right.len());
+        if length == 0 || left[..length] != right[..length] {
+            return Ok(left == right);
+        }
+        a.consume(length);
+        b.consume(length);
+    }
 }
 
 /// A file's path from the output folder.
@@ -231,7 +314,7 @@ fn name(tree: Tree, path: &str) -> Result<String> {
         return Err(Diagnostic::error(message)
             .hint("use a relative path, with `/` and without `..` or `.git`"));
     }
-    Ok([tree.folder(), "/", path].concat())
+    Ok(tree.name_of(path))
 }
 
 /// Whether `path` stays inside the folder that it starts from, and out of any repository there.

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use super::{Tree, unwritable};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
-use crate::disk::input::{Stamp, real_path};
+use crate::disk::input::real_path;
 
 /// The name of trifold's own folder, beside the trees.
 pub const STATE: &str = ".trifold";
+
+const SET_ASIDE: &str = "set-aside";
 
 /// The output folder, for as long as this build holds its lock.
 pub struct State {
@@ -27,6 +29,7 @@ impl State {
         let own = root.join(STATE);
         let (lock, stage, ignore) = (own.join("lock"), own.join("stage"), own.join(".gitignore"));
         refuse_link(&lock)?;
+        refuse_link(&own.join(SET_ASIDE))?;
         let open = || {
             fs::create_dir_all(&own)?;
             let lock = File::options().create(true).append(true).open(lock)?;
@@ -44,6 +47,16 @@ impl State {
 
     pub fn manifest(&self) -> PathBuf {
         self.root.join(STATE).join("manifest")
+    }
+
+    /// Holds files that had to leave a tree and were not trifold's to delete.
+    pub fn set_aside(&self) -> PathBuf {
+        self.root.join(STATE).join(SET_ASIDE)
+    }
+
+    /// Lists the foreign pages that a build has already named.
+    pub fn named(&self) -> PathBuf {
+        self.root.join(STATE).join("foreign")
     }
 
     /// A build script, a test and the CLI may share an output folder. Each has its own cache, so
@@ -65,9 +78,12 @@ impl Drop for State {
 
 /// Changes whenever the running executable does.
 pub fn identity() -> Digest {
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
     let executable = std::env::current_exe().unwrap_or_default();
     match fs::metadata(&executable) {
-        Ok(metadata) => Digest::of(&(executable, Stamp::from(&metadata))),
+        // Not a whole `Stamp`: Cargo links an unchanged executable afresh, which would change that.
+        Ok(found) => Digest::of(&(executable, VERSION, found.len(), found.modified().ok())),
         Err(_) => Digest::of(&std::time::SystemTime::now()),
     }
 }

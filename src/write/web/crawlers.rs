@@ -16,7 +16,9 @@ pub fn write(site: &Site, output: &Output) -> Result<()> {
         false => output.write(Tree::Online, path, make(site)),
     };
     add("sitemap.xml", sitemap)?;
-    add("robots.txt", robots)?;
+    if !site.has_file("robots.txt") {
+        output.write_robots(&robots(site))?;
+    }
     add("llms.txt", llms)?;
     // Without this, GitHub Pages builds the site again and drops names that start with `_`.
     add(".nojekyll", |_| String::new())

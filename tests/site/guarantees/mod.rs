@@ -4,4 +4,5 @@ mod files;
 mod leaks;
 mod limits;
 mod output;
+mod ownership;
 mod text;

@@ -10,27 +10,6 @@ use trifold::Build;
 use crate::harness::{Built, Site, snapshot, trees, write};
 
 #[test]
-fn only_what_trifold_wrote_is_deleted() {
-    let site = Site::plain()
-        .file("index.md", "# Hi\n")
-        .file("old.md", "# Old\n")
-        .file("a/old.md", "")
-        .file("taken.md", "");
-    let theirs = ["_site/draft.txt", "_site/.git/HEAD", "_site/a/mine.txt", "_site/taken.html"];
-    theirs[..3].iter().for_each(|path| write(&site.out().join(path), "mine\n"));
-    site.build().clean();
-    write(&site.out().join(theirs[3]), "mine\n");
-    ["old.md", "a/old.md", "taken.md"].iter().for_each(|path| site.remove(path));
-    let built = site.build();
-    assert!(
-        !built.has("old.html")
-            && !built.has("a/old.html")
-            && !site.out().join("_site-offline/a").exists()
-    );
-    assert_eq!(theirs.map(|path| built.read(path)), ["mine\n"; 4]);
-}
-
-#[test]
 fn a_tree_that_holds_the_sources_is_refused() {
     let site = Site::plain().file("index.md", "# Hi\n");
     site.build().clean();
