@@ -3,6 +3,7 @@
 //! Includes and template tags splice files together. Later stages speak in byte offsets, and this
 //! type turns an offset back into a place that the author can open.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -14,6 +15,8 @@ pub struct Text {
     content: String,
     /// In order of `start`. Each lasts until the next.
     stretches: Vec<Stretch>,
+    /// See [`html_parts`](Self::html_parts).
+    html: Vec<Range<usize>>,
     /// The offset of each line break, found when the first place is asked for.
     breaks: OnceLock<Vec<usize>>,
 }
@@ -31,7 +34,7 @@ impl Text {
     /// Text that stands in `file` from `line` on.
     pub fn new(content: String, file: Arc<Path>, line: usize) -> Self {
         let stretches = vec![Stretch { start: 0, file, line, verbatim: true }];
-        Self { content, stretches, breaks: OnceLock::new() }
+        Self { content, stretches, ..Self::default() }
     }
 
     pub fn as_str(&self) -> &str {
@@ -46,6 +49,46 @@ impl Text {
     /// Appends text that was computed by something on `line` of `file`.
     pub fn push_computed(&mut self, text: &str, file: &Arc<Path>, line: usize) {
         self.push_stretch(text, file, line, false);
+    }
+
+    /// Appends another text, with its origins and its HTML parts.
+    pub fn append(&mut self, other: &Self) {
+        let shift = self.content.len();
+        let moved = |stretch: &Stretch| Stretch { start: stretch.start + shift, ..stretch.clone() };
+        self.stretches.extend(other.stretches.iter().map(moved));
+        for part in &other.html {
+            self.mark_html(part.start + shift..part.end + shift);
+        }
+        self.content.push_str(&other.content);
+        self.breaks.take();
+    }
+
+    /// Marks all from `start` on as one of the [HTML parts](Self::html_parts).
+    pub fn mark_html_from(&mut self, start: usize) {
+        self.mark_html(start..self.content.len());
+    }
+
+    fn mark_html(&mut self, part: Range<usize>) {
+        match self.html.last_mut() {
+            _ if part.is_empty() => {}
+            Some(last) if last.end == part.start => last.end = part.end,
+            _ => self.html.push(part),
+        }
+    }
+
+    /// What a layout has put around a page, in order. It is HTML even if the page is Markdown.
+    pub fn html_parts(&self) -> &[Range<usize>] {
+        &self.html
+    }
+
+    /// The whole text in parts, each with whether it is one of the [HTML parts](Self::html_parts).
+    pub fn parts(&self) -> impl Iterator<Item = (Range<usize>, bool)> {
+        let (end, mut done) = (self.content.len(), 0);
+        let html = self.html.iter().cloned().chain(std::iter::once(end..end));
+        html.flat_map(move |part| {
+            [(std::mem::replace(&mut done, part.end)..part.start, false), (part, true)]
+        })
+        .filter(|(part, _)| !part.is_empty())
     }
 
     fn push_stretch(&mut self, text: &str, file: &Arc<Path>, line: usize, verbatim: bool) {

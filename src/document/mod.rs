@@ -23,12 +23,15 @@ use crate::base::digest::Digest;
 use crate::base::text::Text;
 use crate::disk::input::Input;
 use crate::disk::output::Cache;
-use crate::read::{Page, PageId, Sources};
+use crate::read::{Frame, Page, PageId, Sources};
 
 /// A page's expanded text, and what it parses to.
 pub struct Parsed {
     pub text: Arc<Text>,
     pub document: Document,
+    /// Its own head and foot, if it does not share the site's.
+    #[expect(dead_code, reason = "the view does not show it yet")]
+    pub frame: Option<Frame>,
     /// Changes whenever `document` does.
     pub key: Digest,
 }
@@ -45,13 +48,13 @@ impl Parsed {
     ) -> Self {
         let page = &sources.pages[id];
         let text = sources.expander.expand(id, page, input, faults);
-        let key = Digest::of(&(text.as_str(), page.is_html, dialect));
+        let key = Digest::of(&(text.as_str(), text.html_parts(), page.is_html, dialect));
         let document: Document =
             cache.get_or_insert(key, || write::document(parse(page, &text, dialect), dialect));
         faults.extend(
             document.problems.iter().map(|problem| problem.at(text.locate(problem.offset))),
         );
-        Self { text, document, key }
+        Self { text, document, frame: sources.expander.frame(id, input, faults), key }
     }
 }
 
@@ -83,6 +86,6 @@ fn parse(page: &Page, text: &Text, dialect: &Dialect) -> Parse {
     if page.is_html {
         markdown::parse_html(text.as_str())
     } else {
-        markdown::parse(text.as_str(), dialect)
+        markdown::parse_mixed(text, dialect)
     }
 }

@@ -24,7 +24,7 @@ pub(crate) use self::{
 pub use self::format::{Format, Listing, Material};
 pub use self::manuscript::Manuscript;
 pub use self::model::{
-    Asset, Content, Destination, Entry, Expand, Kind, Page, PageId, Redirect, Sources,
+    Asset, Content, Destination, Entry, Expand, Frame, Kind, Page, PageId, Redirect, Sources,
 };
 pub use self::name::label;
 pub use self::setup::Setup;

@@ -40,6 +40,19 @@ pub trait Expand: Send + Sync {
         input: &Input,
         faults: &mut Vec<Diagnostic>,
     ) -> Arc<Text>;
+
+    /// What this page has in place of [`Sources::head`] and [`Sources::footer`], if they differ
+    /// from page to page.
+    fn frame(&self, _id: PageId, _input: &Input, _faults: &mut Vec<Diagnostic>) -> Option<Frame> {
+        None
+    }
+}
+
+/// HTML that a format adds to one page's `<head>` and foot.
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
+pub struct Frame {
+    pub head: String,
+    pub footer: String,
 }
 
 /// One page, before its text is expanded.

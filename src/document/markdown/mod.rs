@@ -18,6 +18,7 @@ mod events;
 mod footnotes;
 mod html;
 mod ids;
+mod mixed;
 mod reference;
 mod scan;
 mod stack;
@@ -32,6 +33,7 @@ mod write;
 use self::builder::Builder;
 #[allow(unused_imports)]
 pub use self::dialect::{Delimiters, Dialect, Ids, Katex, Maths as MathsDelimiters};
+pub use self::mixed::parse_mixed;
 pub use self::reference::Reference;
 pub use self::tags::is_block;
 pub use self::toc::is_unlisted;

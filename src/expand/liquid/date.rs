@@ -2,6 +2,7 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use super::Zone;
 use crate::base::value::Value;
 
 const DAY: i64 = 86_400;
@@ -33,29 +34,62 @@ impl Moment {
 
     /// The start of the present day in UTC, so that all of a day's builds agree.
     pub fn today() -> Self {
+        Self::today_in(None)
+    }
+
+    /// The start of the present day in `zone`.
+    pub fn today_in(zone: Option<&Zone>) -> Self {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs());
-        Self { days: now as i64 / DAY, seconds: 0, offset: 0 }
+        Self { seconds: 0, ..Self::at(now as i64, 0).in_zone(zone) }
     }
 
     /// Reads `2031-03-04 15:06 +0100`, `March 4, 2031`, `3:06 pm`, `now` or a Unix time.
     pub fn parse(value: &Value) -> Option<Self> {
+        Self::parse_in(value, None)
+    }
+
+    /// As [`parse`](Self::parse), with `zone` for a time that names none.
+    pub fn parse_in(value: &Value, zone: Option<&Zone>) -> Option<Self> {
         if value.as_str().is_some_and(|text| text.len() > 100) {
             return None;
         }
         let text = value.to_text()?.trim().to_ascii_lowercase();
         if text == "now" || text == "today" {
-            return Some(Self::today());
+            return Some(Self::today_in(zone));
         }
         if let Ok(time) = text.parse::<i64>() {
-            let moment =
-                Self { days: time.div_euclid(DAY), seconds: time.rem_euclid(DAY), offset: 0 };
-            return (moment.days.abs() < 3_000_000).then_some(moment);
+            return ((time / DAY).abs() < 3_000_000).then(|| Self::at(time, 0).in_zone(zone));
         }
         let mut reading = Reading::default();
         let mut words = text.split([' ', ',']).filter(|word| !word.is_empty()).peekable();
         words.peek()?;
         words.try_for_each(|word| reading.word(word))?;
-        reading.finish()
+        let zone = zone.filter(|_| reading.offset.is_none());
+        let moment = reading.finish()?;
+        // YAML takes `2031-03-04 15:06:07` for UTC. Shorter forms are text, which Ruby reads.
+        let is_timestamp = text.get(4..5) == Some("-") && text.matches(':').count() == 2;
+        Some(match zone {
+            Some(zone) if !is_timestamp => {
+                let about = moment.timestamp() - zone.offset_at(moment.timestamp());
+                Self { offset: zone.offset_at(about), ..moment }
+            }
+            _ => moment.in_zone(zone),
+        })
+    }
+
+    /// As [`parse_in`](Self::parse_in), and converts a time that names another zone.
+    pub fn parse_local(value: &Value, zone: Option<&Zone>) -> Option<Self> {
+        Self::parse_in(value, zone).map(|moment| moment.in_zone(zone))
+    }
+
+    /// A Unix time, on a clock that is `offset` seconds ahead of UTC.
+    fn at(timestamp: i64, offset: i64) -> Self {
+        let local = timestamp + offset;
+        Self { days: local.div_euclid(DAY), seconds: local.rem_euclid(DAY), offset }
+    }
+
+    fn in_zone(self, zone: Option<&Zone>) -> Self {
+        zone.map_or(self, |zone| Self::at(self.timestamp(), zone.offset_at(self.timestamp())))
     }
 
     /// Seconds since 1970 in UTC.
@@ -182,7 +216,7 @@ struct Reading {
     month: Option<i64>,
     day: Option<i64>,
     seconds: Option<i64>,
-    offset: i64,
+    offset: Option<i64>,
 }
 
 impl Reading {
@@ -196,8 +230,10 @@ impl Reading {
         if let Some(zone) = word.strip_prefix(['+', '-']) {
             let digits = zone.replace(':', "");
             let zone = numbers(&digits, ':')?[0] * if digits.len() <= 2 { 100 } else { 1 };
-            self.offset =
-                (zone / 100 * 3600 + zone % 100 * 60) * if word.starts_with('-') { -1 } else { 1 };
+            let sign = if word.starts_with('-') { -1 } else { 1 };
+            self.offset = Some(sign * (zone / 100 * 3600 + zone % 100 * 60));
+        } else if let "z" | "utc" | "gmt" = word {
+            self.offset.get_or_insert(0);
         } else if let "am" | "pm" = word {
             self.seconds = Some(self.seconds? % (DAY / 2) + if word == "pm" { DAY / 2 } else { 0 });
         } else if number.contains(':') || matches!(rest, "am" | "pm") {
@@ -217,7 +253,7 @@ impl Reading {
             *if number > 31 { &mut self.year } else { &mut self.day } = Some(number);
         } else if let Some(month) = MONTHS.iter().position(names) {
             self.month = Some(month as i64 + 1);
-        } else if !matches!(word, "z" | "utc" | "gmt" | "at") && !WEEKDAYS.iter().any(names) {
+        } else if word != "at" && !WEEKDAYS.iter().any(names) {
             return None;
         }
         Some(())
@@ -232,7 +268,7 @@ impl Reading {
         let seconds = self.seconds.unwrap_or(0);
         ((1..=12).contains(&month) && (1..=31).contains(&day) && seconds < DAY).then(|| {
             let days = days_to(self.year.unwrap_or(today.0), month) + day - 1;
-            Moment { days, seconds, offset: self.offset }
+            Moment { days, seconds, offset: self.offset.unwrap_or(0) }
         })
     }
 }

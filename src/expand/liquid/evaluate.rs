@@ -1,8 +1,9 @@
 //! Holds a page's variables, and works out the values of its expressions.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::expression::{Comparison, Condition, Key, Operand, Operator, Pipeline};
+use super::memo::Question;
 use super::meter::{Meter, Work};
 use super::{Flow, Host, coerce, filters};
 use crate::base::diagnostic::Diagnostic;
@@ -15,6 +16,10 @@ pub struct Evaluator<'a> {
     pub faults: Vec<Diagnostic>,
     /// How many blocks, includes and filters' own expressions are open.
     pub depth: usize,
+    /// How many properties the host has supplied. Those may differ from page to page.
+    pub supplied: usize,
+    /// The shared results that this page has paid for.
+    pub paid: HashSet<Question>,
     assigned: HashMap<String, Value>,
     counters: HashMap<String, i64>,
     /// The variables of the open loops and includes, from the outside.
@@ -67,6 +72,8 @@ impl<'a> Evaluator<'a> {
             meter,
             faults: Vec::new(),
             depth: 0,
+            supplied: 0,
+            paid: HashSet::default(),
             assigned: HashMap::default(),
             counters: HashMap::default(),
             bindings: Vec::new(),
@@ -86,6 +93,13 @@ impl<'a> Evaluator<'a> {
     pub fn assign(&mut self, name: &str, value: Value) -> Flow {
         self.assigned.insert(name.into(), value);
         self.meter.charge(Work::ReadByte, name.len())
+    }
+
+    /// Whether the template itself has given this variable a value, if only nil.
+    pub fn has_set(&self, name: &str) -> bool {
+        self.assigned.contains_key(name)
+            || self.counters.contains_key(name)
+            || self.bindings.iter().any(|binding| binding.name == name)
     }
 
     /// Moves a counter, and returns where it then stands.
@@ -296,6 +310,7 @@ impl<'a> Evaluator<'a> {
     pub fn ask(&mut self, owner: &Value, key: &str) -> Option<Value> {
         let mut faults = Vec::new();
         let value = self.host.property(owner, key, &mut faults);
+        self.supplied += usize::from(value.is_some());
         faults.into_iter().for_each(|fault| self.report(fault));
         value
     }

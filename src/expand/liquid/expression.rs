@@ -18,6 +18,14 @@ pub enum Operand {
     Path(Vec<Key>),
 }
 
+impl Operand {
+    /// The variable that a path starts with.
+    pub fn variable(&self) -> Option<&str> {
+        let Self::Path(keys) = self else { return None };
+        if let Key::Name(name) = keys.first()? { Some(name) } else { None }
+    }
+}
+
 /// One step of a path.
 pub enum Key {
     Name(String),
@@ -28,6 +36,15 @@ pub enum Key {
 pub struct Pipeline {
     pub input: Operand,
     pub stages: Vec<Stage>,
+}
+
+impl Pipeline {
+    /// Whether this is the variable `name` alone, with no keys and no filters.
+    pub fn is_only(&self, name: &str) -> bool {
+        matches!(&self.input, Operand::Path(keys) if keys.len() == 1)
+            && self.input.variable() == Some(name)
+            && self.stages.is_empty()
+    }
 }
 
 /// A filter with its arguments. Those with names follow the others.

@@ -24,11 +24,17 @@ impl Meter {
     /// The allowance of a page, when `overruns` others have spent theirs.
     ///
     /// After a few of those the build has failed anyway, and the rest get far less. Otherwise one
-    /// runaway include would take its full time on every page.
+    /// runaway include would take its full time on every page. Which pages those are depends on
+    /// the order of the threads, but a page that gets no error always prints the same.
     pub fn new(overruns: usize) -> Self {
         let is_hurried = overruns >= 2;
         let steps = if is_hurried { LIQUID_STEPS / 1000 } else { LIQUID_STEPS };
         Self { left: steps * Work::Step as usize, is_hurried }
+    }
+
+    /// What is left, counted in [`Work::CopyByte`].
+    pub fn left(&self) -> usize {
+        self.left
     }
 
     pub fn is_spent(&self) -> bool {

@@ -10,6 +10,7 @@ mod evaluate;
 mod expression;
 mod filters;
 mod lexer;
+mod memo;
 mod meter;
 mod output;
 mod render;
@@ -19,16 +20,19 @@ mod template;
 #[cfg(test)]
 mod tests;
 mod traverse;
+mod zone;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 pub use self::date::Moment;
 pub use self::filters::{Slug, capitalize, slugify};
-pub use self::render::render;
+pub use self::memo::Memo;
+pub use self::render::{render, render_around};
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::sandbox::exercise;
 pub use self::template::{Foreign, Template};
+pub use self::zone::Zone;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::value::Value;
 
@@ -53,6 +57,12 @@ pub trait Host {
 
     /// The site's origin and its base path, neither with a final slash.
     fn address(&self) -> (&str, &str);
+
+    /// The site's time zone. Without one, each time stays in the zone that it was written in.
+    fn zone(&self) -> Option<&Zone>;
+
+    /// What filters have made of the site's lists so far.
+    fn memo(&self) -> &Memo;
 
     /// Markdown as HTML.
     fn markdown(&self, text: &str) -> String;

@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::escape;
 use crate::base::text::Text;
 
 /// Text that can still be taken back, which `capture` needs and [`Text`] does not allow.
@@ -11,6 +10,8 @@ use crate::base::text::Text;
 pub struct Output {
     text: String,
     pieces: Vec<Piece>,
+    /// For each place where a layout's content goes, how many pieces come before it.
+    slots: Vec<usize>,
 }
 
 struct Piece {
@@ -36,29 +37,53 @@ impl Output {
     /// Takes back all that was pushed since the text was `start` bytes long.
     pub fn split_off(&mut self, start: usize) -> String {
         self.pieces.truncate(self.pieces.partition_point(|piece| piece.start < start));
+        self.slots.truncate(self.slots.partition_point(|&slot| slot <= self.pieces.len()));
         self.text.split_off(start)
     }
 
-    pub fn into_text(self) -> Text {
+    /// Keeps a place for a layout's content.
+    pub fn push_slot(&mut self) {
+        self.slots.push(self.pieces.len());
+    }
+
+    pub fn slots(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Whether what is pushed next would be text of the page, rather than part of a tag, a script
+    /// or a comment.
+    pub fn is_between_tags(&self) -> bool {
+        const UNPARSED: [(&str, &str); 4] = [
+            ("<!--", "-->"),
+            ("<script", "</script"),
+            ("<style", "</style"),
+            ("<textarea", "</textarea"),
+        ];
+        let last = |needle: &str| memchr::memmem::rfind(self.text.as_bytes(), needle.as_bytes());
+        let mut unclosed = self.text[last(">").unwrap_or(0)..].split('<').skip(1);
+        !unclosed.any(|tag| tag.starts_with(|c: char| c.is_ascii_alphabetic()))
+            && UNPARSED.iter().all(|(start, end)| last(start) <= last(end))
+    }
+
+    /// With `content`, this is a layout: all that it printed is HTML, and its slots are filled.
+    pub fn into_text(self, content: Option<&Text>) -> Text {
         let mut text = Text::default();
-        let ends = self.pieces.iter().skip(1).map(|piece| piece.start).chain([self.text.len()]);
-        for (piece, end) in self.pieces.iter().zip(ends) {
-            let push = if piece.verbatim { Text::push } else { Text::push_computed };
-            push(&mut text, &self.text[piece.start..end], &piece.file, piece.line);
+        let mut done = 0;
+        for (slot, until) in self.slots.iter().chain([&self.pieces.len()]).enumerate() {
+            let start = text.as_str().len();
+            for (index, piece) in self.pieces.iter().enumerate().take(*until).skip(done) {
+                let end = self.pieces.get(index + 1).map_or(self.text.len(), |next| next.start);
+                let push = if piece.verbatim { Text::push } else { Text::push_computed };
+                push(&mut text, &self.text[piece.start..end], &piece.file, piece.line);
+            }
+            done = *until;
+            if let Some(content) = content {
+                text.mark_html_from(start);
+                if slot < self.slots.len() {
+                    text.append(content);
+                }
+            }
         }
         text
     }
-}
-
-/// Code as a fenced block that nothing in it can close.
-pub fn fence(language: &str, code: &str) -> String {
-    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}{language}\n{code}\n{fence}\n")
-}
-
-/// Code as one line of HTML, which can stand where a fence cannot: in a cell, an item or a tag.
-pub fn preformatted(language: &str, code: &str) -> String {
-    let (language, code) = (escape::html(language), escape::html(code).replace('\n', "&#10;"));
-    format!("<pre><code class=\"language-{language}\">{code}&#10;</code></pre>")
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
-use super::{Foreign, Host, Template};
+use super::{Foreign, Host, Memo, Template, Zone};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::text::Text;
 use crate::base::value::{Value, Yaml};
@@ -37,6 +37,7 @@ pub fn run(source: &str) -> (Text, Vec<Diagnostic>) {
     let sandbox = Sandbox {
         variables: Yaml::V1_1.read(VARIABLES, Path::new(""), 1).unwrap_or_default(),
         includes: includes.map(|(name, text)| (name, parse(name, text.trim_end()))).collect(),
+        memo: Memo::default(),
         overruns: AtomicUsize::new(0),
     };
     let mut faults = Vec::new();
@@ -46,6 +47,7 @@ pub fn run(source: &str) -> (Text, Vec<Diagnostic>) {
 struct Sandbox<'a> {
     variables: Value,
     includes: foldhash::HashMap<&'a str, Arc<Template>>,
+    memo: Memo,
     overruns: AtomicUsize,
 }
 
@@ -73,6 +75,14 @@ impl Host for Sandbox<'_> {
 
     fn address(&self) -> (&str, &str) {
         ("https://example.org", "/base")
+    }
+
+    fn zone(&self) -> Option<&Zone> {
+        None
+    }
+
+    fn memo(&self) -> &Memo {
+        &self.memo
     }
 
     fn markdown(&self, text: &str) -> String {

@@ -6,45 +6,41 @@ use super::config::Config;
 use super::expand::Expander;
 use super::includes::Includes;
 use super::item::{self, Item, Role};
+use super::layouts::{End, Layouts};
 use super::variables::Variables;
-use super::{sidebar, unsupported};
+use super::{sidebar, unsupported, zone};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::url::{self, Route};
 use crate::disk::input::{Found, Input};
-use crate::expand::liquid::{self, Moment};
-use crate::read::{Asset, Content, Destination, Material, Page, PageId, Redirect, Sources};
+use crate::expand::liquid::{self, Moment, Zone};
+use crate::read::{Asset, Content, Destination, Frame, Material, Page, PageId, Redirect, Sources};
 
 pub fn sources(config: &Arc<Config>, material: &Material, faults: &mut Vec<Diagnostic>) -> Sources {
     let input = material.input;
-    let (items, copies) = item::sort_out(config, material, faults);
-    let mut assets = [material.assets, &copies].concat();
     let includes = Includes::new(config, input);
-    faults.extend(unsupported::survey(config, &items, &includes.files, input));
+    let (layouts, zone) = (Layouts::read(config, &includes, input), zone::of(config, faults));
+    let (items, copies) = item::sort_out(config, &layouts, zone.as_ref(), material, faults);
+    let mut assets = [material.assets, &copies].concat();
+    faults.extend(unsupported::survey(config, &includes.files, input));
+    faults.extend(unsupported::document_layouts(&items, &layouts));
 
     let page_items: Vec<_> = (0..items.len()).filter(|&id| items[id].role == Role::Page).collect();
-    let pages = page_items.iter().map(|&id| page(config, &items[id])).collect();
+    let pages =
+        page_items.iter().map(|&id| page(config, &layouts, zone.as_ref(), &items[id])).collect();
     let page_ids: Vec<_> = (0..items.len()).map(|id| page_items.binary_search(&id).ok()).collect();
     let outline = sidebar::outline(config, &items, &page_ids, faults);
     let redirects =
         items.iter().zip(page_ids).flat_map(|(item, id)| redirects(item, id, faults)).collect();
 
-    let variables = Variables::new(config, items, &assets, material);
-    let expander = Expander::new(variables, includes, page_items, material.settings);
+    let variables = Variables::new(config, items, &assets, zone, material);
+    let mut expander = Expander::new(variables, includes, layouts, page_items, material.settings);
     assets.extend(files(&expander, input, faults));
-    let mut head = expander.shared(unsupported::HEAD, input, faults);
-    let footer = unsupported::FOOTERS
-        .map(|name| expander.shared(name, input, faults))
-        .join("\n")
-        .trim()
-        .into();
-    if head.contains("<script") || expander.mentions("jtd.", input) {
-        head.insert_str(0, &format!("<script>{}</script>", include_str!("interface.js")));
-    }
+    let Frame { head, footer } = expander.site_frame(input, faults);
     let (folder, expander) = (config.folder.clone(), Box::new(expander));
     Sources { folder, pages, assets, redirects, outline, head, footer, expander }
 }
 
-fn page(config: &Config, item: &Item) -> Page {
+fn page(config: &Config, layouts: &Layouts, zone: Option<&Zone>, item: &Item) -> Page {
     let front_matter = &item.front_matter;
     let mut page = item.manuscript.page(item.route.clone(), front_matter.clone());
     let collection = item.collection.map_or("", |at| &config.collections.all[at].name);
@@ -54,13 +50,18 @@ fn page(config: &Config, item: &Item) -> Page {
     if item.manuscript.front_matter.get("title").is_nil() {
         page.title.take_if(|title| liquid::is_template(title));
     }
-    let is_minimal = front_matter.get("layout").as_str() == Some("minimal");
+    let chain = layouts.chain(item.layout.as_deref());
+    let is_minimal = item.layout.as_deref() == Some("minimal")
+        || matches!(&chain.end, End::Theme(name) if name == "minimal");
     let by_default = !is_minimal && !config.is_off("nav_enabled");
-    page.has_sidebar = front_matter.get("nav_enabled").as_bool().unwrap_or(by_default);
+    let places = [front_matter, &chain.variables()];
+    page.has_sidebar =
+        places.iter().find_map(|place| place.get("nav_enabled").as_bool()).unwrap_or(by_default);
     let format =
         config.text("last_edit_time_format").filter(|_| config.is_on("last_edit_timestamp"));
     page.modified = page.modified.zip(format).map(|(written, format)| {
-        Moment::parse(&written.as_str().into()).map_or(written, |date| date.format(&format))
+        Moment::parse_in(&written.as_str().into(), zone)
+            .map_or(written, |date| date.format(&format))
     });
     page
 }
@@ -103,13 +104,13 @@ fn files(expander: &Expander, input: &Input, faults: &mut Vec<Diagnostic>) -> Ve
             left_out.push(Found { path: path.clone(), file });
             continue;
         }
-        let text = expander.body(id, input, faults);
+        let text = expander.file(id, input, faults);
         let content = if is_sass {
             let header = manuscript.body.locate(0).line.map_or(0, |line| line - 1);
-            Content::Sass("\n".repeat(header) + text.as_str())
+            Content::Sass("\n".repeat(header) + &text)
         } else {
             // Jekyll takes the blank lines after front matter as part of it, and XML needs that.
-            Content::Text(text.as_str().trim_start_matches('\n').into())
+            Content::Text(text.trim_start_matches('\n').into())
         };
         assets.push(Asset { path: route.file.clone(), file, content });
     }

@@ -50,7 +50,7 @@ impl Defaults {
 }
 
 /// Lays `upper` over `lower`, and likewise the maps inside them.
-fn merge(lower: &mut Map, upper: &Value) {
+pub fn merge(lower: &mut Map, upper: &Value) {
     for (key, value) in upper.entries() {
         let value = match (lower.get(key), value) {
             (Some(Value::Map(inner)), Value::Map(_)) => {

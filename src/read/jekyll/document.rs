@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::collection::{Collection, Place};
 use crate::base::url;
 use crate::base::value::{Map, Value};
-use crate::expand::liquid::{self, Moment};
+use crate::expand::liquid::{self, Moment, Zone};
 
 /// The name of a file, without its folder and its extension.
 pub fn stem(path: &str) -> &str {
@@ -13,10 +13,11 @@ pub fn stem(path: &str) -> &str {
 }
 
 /// Adds what the name of a document says about it.
-pub fn describe(map: &mut Map, place: Place) {
+pub fn describe(map: &mut Map, place: Place, zone: Option<&Zone>) {
     let (date, slug) = split_date(stem(place.inner)).unzip();
     let slug = slug.unwrap_or(stem(place.inner));
-    if let Some(date) = map.get("date").and_then(Moment::parse).or(date) {
+    let local = |written: &Value| Moment::parse_local(written, zone);
+    if let Some(date) = map.get("date").and_then(local).or_else(|| local(&date?.into())) {
         map.insert("date".into(), date.format(Moment::PLAIN).into());
     }
     let title = slug.split('-').map(liquid::capitalize).collect::<Vec<_>>().join(" ");
@@ -41,11 +42,11 @@ pub fn describe(map: &mut Map, place: Place) {
 }
 
 /// Splits `2031-03-04-first-firing` into its date and its slug.
-pub fn split_date(stem: &str) -> Option<(Moment, &str)> {
+pub fn split_date(stem: &str) -> Option<(&str, &str)> {
     let (hyphen, _) = stem.match_indices('-').nth(2)?;
     let date =
         Some(&stem[..hyphen]).filter(|date| date.starts_with(|c: char| c.is_ascii_digit()))?;
-    Some((Moment::parse(&date.into())?, &stem[hyphen + 1..]))
+    Moment::parse(&date.into()).map(|_| (date, &stem[hyphen + 1..]))
 }
 
 /// Where a document stands in its collection. The fields count in this order.

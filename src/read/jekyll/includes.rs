@@ -1,20 +1,19 @@
-//! Finds, reads and parses each include and layout once, for all pages to share.
+//! Finds, reads and parses each include once, for all pages to share.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::config::Config;
-use super::{item, unsupported};
+use super::unsupported;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text::Text;
-use crate::base::value::{Value, Yaml};
 use crate::disk::input::{Found, Input};
 use crate::expand::liquid::Template;
-use crate::read::Manuscript;
 
-/// What is left to do of the old theme's includes that only pass their parameter on, or are empty.
+/// Stand-ins for the includes of just-the-docs that only pass their parameter on, or are empty.
 const STAND_INS: [(&str, &str); 5] = [
     ("fix_linenos.html", "{{ include.code }}"),
     ("vendor/anchor_headings.html", "{{ include.html }}"),
@@ -23,12 +22,36 @@ const STAND_INS: [(&str, &str); 5] = [
     (unsupported::FOOTERS[1], ""),
 ];
 
-/// A site's `_includes` and `_layouts`.
+/// The files that one expansion depends on.
+///
+/// Templates are parsed once for all pages, but each page's `Input` must learn of those it uses.
+pub struct Reads<'a> {
+    pub input: &'a Input,
+    files: RefCell<HashSet<Arc<Path>>>,
+}
+
+impl<'a> Reads<'a> {
+    pub fn new(input: &'a Input) -> Self {
+        Self { input, files: RefCell::default() }
+    }
+
+    /// Records that the result depends on `file`, or on its absence.
+    pub fn note(&self, file: &Path) {
+        if self.files.borrow_mut().insert(file.into()) {
+            self.input.is_file(file);
+        }
+    }
+
+    pub fn files(&self) -> Vec<Arc<Path>> {
+        self.files.borrow().iter().cloned().collect()
+    }
+}
+
+/// A site's `_includes`.
 pub struct Includes {
     /// The files in `_includes`.
     pub files: Vec<Found>,
     folder: PathBuf,
-    layout_folder: PathBuf,
     /// Whether the site names a theme that may have includes which nobody here knows of.
     has_other_theme: bool,
     parsed: RwLock<HashMap<PathBuf, Result<Option<Arc<Template>>>>>,
@@ -42,23 +65,22 @@ impl Includes {
             // A file that cannot be read is reported where it is included.
             files: input.walk(&folder, &|path, _| !path.starts_with('.'), &mut Vec::new()),
             folder,
-            layout_folder: config.subfolder(config.get("layouts_dir"), "_layouts"),
             has_other_theme: theme.is_some_and(|theme| !theme.contains("just-the-docs")),
             parsed: RwLock::default(),
         }
     }
 
     /// The template that `{% include name %}` runs.
-    pub fn named(&self, name: &str, input: &Input) -> Result<Option<Arc<Template>>> {
+    pub fn named(&self, name: &str, reads: &Reads) -> Result<Option<Arc<Template>>> {
         let name = name.trim_start_matches('/');
         let file = self.folder.join(name);
         let stand_in = STAND_INS.iter().find(|(known, _)| *known == name).map(|&(_, text)| text);
-        match self.parse(file, stand_in, input)? {
+        match self.parse(file, stand_in, reads)? {
             None if self.has_other_theme
                 || unsupported::is_theme_include(name)
                 || name.starts_with("icons/") =>
             {
-                Err(Diagnostic::warning(format!("the old theme's include `{name}` is left out"))
+                Err(Diagnostic::warning(format!("the theme's include `{name}` is left out"))
                     .hint("remove the tag, or add a file of that name to `_includes/`"))
             }
             None => Err(missing(name, "`_includes/`")
@@ -68,18 +90,14 @@ impl Includes {
     }
 
     /// The template that `{% include_relative name %}` runs in the page `file`.
-    pub fn beside(&self, file: &Path, name: &str, input: &Input) -> Result<Option<Arc<Template>>> {
+    pub fn beside(&self, file: &Path, name: &str, reads: &Reads) -> Result<Option<Arc<Template>>> {
         let file = file.parent().unwrap_or(file).join(name.trim_start_matches('/'));
-        self.parse(file, None, input)?.map(Some).ok_or_else(|| missing(name, "the page's folder"))
+        self.parse(file, None, reads)?.map(Some).ok_or_else(|| missing(name, "the page's folder"))
     }
 
-    /// The layout called `name` and its front matter, unless it makes a whole page.
-    pub fn layout(&self, name: &str, input: &Input) -> Result<Option<(Template, Value)>> {
-        let file: Arc<Path> = self.layout_folder.join(format!("{name}.html")).into();
-        let text = input.optional_text(&file)?.filter(|text| !item::is_whole_document(text));
-        let layout =
-            text.map(|text| Manuscript::split(name, &file, text, Yaml::V1_1)).transpose()?;
-        Ok(layout.map(|layout| (Template::parse(&layout.body), layout.front_matter)))
+    /// The text of the file that `{% include name %}` runs, if it can be read.
+    pub fn source(&self, name: &str, input: &Input) -> Option<String> {
+        input.optional_text(&self.folder.join(name.trim_start_matches('/'))).ok()?
     }
 
     /// The template in `file`, or in `stand_in` if there is no such file.
@@ -87,14 +105,15 @@ impl Includes {
         &self,
         file: PathBuf,
         stand_in: Option<&str>,
-        input: &Input,
+        reads: &Reads,
     ) -> Result<Option<Arc<Template>>> {
+        reads.note(&file);
         if let Some(known) = self.parsed.read().unwrap_or_else(PoisonError::into_inner).get(&file) {
             return known.clone();
         }
         let parse = |text| Arc::new(Template::parse(&Text::new(text, file.as_path().into(), 1)));
         // Unless the fault is on a line of the file, the tag that asks for it is the place to look.
-        let parsed = input
+        let parsed = (reads.input)
             .optional_text(&file)
             .map(|text| text.or(stand_in.map(String::from)).map(parse))
             .map_err(|fault| Diagnostic {

@@ -1,4 +1,4 @@
-// What a site's own scripts may call of its old theme.
+// What a site's own scripts may call of just-the-docs' script.
 /** @typedef {(target: EventTarget | null, type: string, listener: EventListener) => void} Hook */
 Object.assign(window, {
   jtd: {

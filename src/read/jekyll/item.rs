@@ -7,12 +7,13 @@ use foldhash::HashSet;
 use super::collection::{Collections, Place};
 use super::config::Config;
 use super::document::{self, Rank, split_date, stem};
+use super::layouts::{self, End, Layouts};
 use super::permalink::{self, Subject};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::url::{self, Route};
 use crate::base::value::Value;
 use crate::document::markdown::{self, Dialect};
-use crate::expand::liquid::Moment;
+use crate::expand::liquid::{self, Moment, Zone};
 use crate::read::{Asset, Manuscript, Material};
 
 /// Without front matter these belong to the repository, and are no pages.
@@ -27,6 +28,27 @@ const REPOSITORY_FILES: [&str; 8] = [
     "pull_request_template",
 ];
 
+/// A `permalink` that ends in one of these names a file for programs, not a page.
+const DATA_EXTENSIONS: [&str; 17] = [
+    "atom",
+    "css",
+    "csv",
+    "geojson",
+    "ics",
+    "js",
+    "json",
+    "jsonld",
+    "opml",
+    "rdf",
+    "rss",
+    "svg",
+    "txt",
+    "webmanifest",
+    "xml",
+    "yaml",
+    "yml",
+];
+
 /// A published file that Liquid runs in, and can see.
 pub struct Item {
     pub manuscript: Manuscript,
@@ -35,6 +57,15 @@ pub struct Item {
     pub route: Route,
     pub collection: Option<usize>,
     pub role: Role,
+    /// The name of the innermost layout around it.
+    pub layout: Option<String>,
+}
+
+impl Item {
+    pub fn has_liquid(&self) -> bool {
+        self.front_matter.get("render_with_liquid").as_bool() != Some(false)
+            && liquid::is_template(self.manuscript.body.as_str())
+    }
 }
 
 /// What becomes of an item.
@@ -66,13 +97,15 @@ pub fn is_whole_document(html: &str) -> bool {
 /// The items in Jekyll's order, and the manuscripts that turn out to be static files.
 pub fn sort_out(
     config: &Config,
+    layouts: &Layouts,
+    zone: Option<&Zone>,
     material: &Material,
     faults: &mut Vec<Diagnostic>,
 ) -> (Vec<Item>, Vec<Asset>) {
-    let reader = Reader { config, dialect: config.dialect() };
+    let classifier = Classifier { config, layouts, zone, dialect: config.dialect() };
     let (items, mut others): (Vec<&Manuscript>, Vec<_>) =
-        material.manuscripts.iter().partition(|manuscript| reader.is_item(manuscript));
-    let items = items.into_iter().filter_map(|manuscript| reader.item(manuscript, faults));
+        material.manuscripts.iter().partition(|manuscript| classifier.is_item(manuscript));
+    let items = items.into_iter().filter_map(|manuscript| classifier.item(manuscript, faults));
     let (mut items, modest): (Vec<_>, Vec<_>) = items.partition(|item| !gives_way(item));
 
     let written = items.iter().filter(|item| item.role != Role::Data).map(|item| &item.route.file);
@@ -109,7 +142,7 @@ pub fn sort_out(
     }
     others.retain(|manuscript| {
         let Some(route) = index_for(&manuscript.path) else { return true };
-        items.extend(reader.item(manuscript, faults).map(|item| Item { route, ..item }));
+        items.extend(classifier.item(manuscript, faults).map(|item| Item { route, ..item }));
         false
     });
     let copies =
@@ -125,6 +158,16 @@ fn gives_way(item: &Item) -> bool {
         body.as_str().trim().is_empty() && front_matter.entries().all(|(key, _)| key == "layout")
     };
     !generated && (front_matter.is_nil() || is_empty())
+}
+
+/// The layout that GitHub Pages gives to Markdown that names none.
+fn default_layout(route: &Route, collection: Option<usize>) -> &'static str {
+    match collection {
+        None if route.path.is_empty() => "home",
+        None => "page",
+        Some(Collections::POSTS) => "post",
+        Some(_) => "default",
+    }
 }
 
 fn is_readme(path: &str) -> bool {
@@ -155,12 +198,15 @@ fn in_order(config: &Config, items: Vec<Item>) -> Vec<Item> {
     pages.into_iter().chain(documents.into_iter().map(|(_, item)| item)).collect()
 }
 
-struct Reader<'a> {
+/// Tells which manuscripts are items, and what each one is.
+struct Classifier<'a> {
     config: &'a Config,
+    layouts: &'a Layouts,
+    zone: Option<&'a Zone>,
     dialect: Dialect,
 }
 
-impl Reader<'_> {
+impl Classifier<'_> {
     fn is_item(&self, manuscript: &Manuscript) -> bool {
         let (config, path) = (self.config, &manuscript.path);
         match config.collections.place(path) {
@@ -198,25 +244,12 @@ impl Reader<'_> {
         let layout = front_matter.as_map()?.get("layout");
         if front_matter.get("published").as_bool() == Some(false) && !config.is_on("unpublished")
             || is_future && place?.collection == Collections::POSTS
-            // This page only marks where another tool put its book.
+            // This page only marks where tbdocs, twinBASIC's builder, put its book.
             || layout.and_then(Value::as_str) == Some("book-combined")
         {
             return None;
         }
 
-        let is_bare = || {
-            layout.is_some_and(|name| matches!(name.as_str(), None | Some("none" | "nil")))
-                || is_whole_document(manuscript.body.as_str())
-        };
-        let role = if is_future || collection.is_some_and(|collection| !collection.is_written()) {
-            Role::Data
-        } else if !front_matter.get("redirect_to").texts().is_empty() {
-            Role::Redirect
-        } else if url::is_markdown(path) || is_markup(path) && !is_bare() {
-            Role::Page
-        } else {
-            Role::File
-        };
         let extension = match &path[url::split_extension(path).0.len()..] {
             _ if url::is_markdown(path) => ".html",
             ".scss" | ".sass" => ".css",
@@ -225,13 +258,55 @@ impl Reader<'_> {
         let subject = Subject { config, path, place, front_matter: &front_matter, extension };
         let url = subject.asked().unwrap_or_else(|| subject.derived());
         let mut route = Route::checked(&url, || manuscript.locate("permalink"), faults)?;
-        if !is_markup(path) {
-            let index = if url::file_name(&route.path).is_empty() { "index" } else { "" };
-            let extension = if route.path.ends_with(extension) { "" } else { extension };
-            route.file = format!("{}{index}{extension}", route.path);
+        let names_data = url::has_extension(&route.path, &DATA_EXTENSIONS);
+
+        let role = if is_future || collection.is_some_and(|collection| !collection.is_written()) {
+            Role::Data
+        } else if !front_matter.get("redirect_to").texts().is_empty() {
+            Role::Redirect
+        } else if self.is_page(manuscript, &front_matter, names_data) {
+            Role::Page
+        } else {
+            Role::File
+        };
+        if role == Role::File && names_data {
+            route.file.clone_from(&route.path);
+        } else if !is_markup(path) {
+            let name = url::file_name(&route.path);
+            let index = if name.is_empty() { "index" } else { "" };
+            let is_named =
+                name.ends_with(extension) || subject.asked().is_some() && name.contains('.');
+            route.file = format!("{}{index}{}", route.path, if is_named { "" } else { extension });
         }
         let collection = place.map(|place| place.collection);
-        Some(Item { manuscript: manuscript.clone(), front_matter, route, collection, role })
+        let layout = match layout {
+            // Jekyll puts no layout around a stylesheet.
+            _ if url::has_extension(path, &["scss", "sass"]) => None,
+            None if role == Role::Page && url::is_markdown(path) => {
+                Some(default_layout(&route, collection).into())
+            }
+            _ => layouts::named_in(&front_matter),
+        };
+        Some(Item { manuscript: manuscript.clone(), front_matter, route, collection, role, layout })
+    }
+
+    /// Whether it goes into the theme's frame. `names_data` is about the ending of its URL.
+    fn is_page(&self, manuscript: &Manuscript, front_matter: &Value, names_data: bool) -> bool {
+        let is_markdown = url::is_markdown(&manuscript.path);
+        let is_framed = || {
+            if front_matter.entries().all(|(key, _)| key != "layout") {
+                // A page with a title may well be called `Node.js`.
+                return !names_data || is_markdown && !front_matter.get("title").is_nil();
+            }
+            let name = layouts::named_in(front_matter);
+            match self.layouts.chain(name.as_deref()).end {
+                End::Nothing => !names_data && (is_markdown || name.is_some()),
+                _ => true,
+            }
+        };
+        is_markup(&manuscript.path)
+            && (is_markdown || !is_whole_document(manuscript.body.as_str()))
+            && is_framed()
     }
 
     fn front_matter(&self, manuscript: &Manuscript, place: Option<Place>) -> Value {
@@ -249,7 +324,7 @@ impl Reader<'_> {
             map.insert("title".into(), heading.into());
         }
         if let Some(place) = place {
-            document::describe(&mut map, place);
+            document::describe(&mut map, place, self.zone);
         }
         map.into()
     }

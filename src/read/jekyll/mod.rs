@@ -1,23 +1,26 @@
 //! Reads a site that was written for Jekyll and the just-the-docs theme.
 //!
 //! `_config.yml` and the files around it go in, and [`Sources`] come out with every URL, title and
-//! position as Jekyll and GitHub Pages would have them. No Ruby and none of the old theme is run:
+//! position as Jekyll and GitHub Pages would have them. No Ruby and none of just-the-docs is run:
 //! each thing that is left out for that reason is named in a warning.
 
 mod arrange;
 mod collection;
 mod config;
+mod context;
 mod defaults;
 mod discover;
 mod document;
 mod expand;
 mod includes;
 mod item;
+mod layouts;
 mod permalink;
 mod settings;
 mod sidebar;
 mod unsupported;
 mod variables;
+mod zone;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,16 +1,20 @@
-//! Names what a site has that only Jekyll or the old theme could run. Each kind gets one warning.
+//! Names what a site has that only Jekyll or just-the-docs could run, with one warning a kind.
+
+use std::collections::BTreeMap;
 
 use super::config::Config;
 use super::item::{Item, Role};
+use super::layouts::{End, Layouts};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::url;
 use crate::disk::input::{Found, Input};
 
 /// The plugins whose work trifold does itself, without `jekyll-` in front.
-const COVERED_PLUGINS: [&str; 18] = [
+const COVERED_PLUGINS: [&str; 19] = [
     "commonmark",
     "commonmark-ghpages",
     "default-layout",
+    "figure",
     "gfm-admonitions",
     "github-metadata",
     "github-pages",
@@ -32,7 +36,7 @@ const COVERED_PLUGINS: [&str; 18] = [
 pub const HEAD: &str = "head_custom.html";
 pub const FOOTERS: [&str; 2] = ["footer_custom.html", "nav_footer_custom.html"];
 
-/// The old theme's other includes, and the starts of their paths.
+/// The other includes of just-the-docs, and the starts of their paths.
 const THEME_INCLUDES: [&str; 27] = [
     "components/aux_nav.html",
     "components/breadcrumbs.html",
@@ -63,7 +67,7 @@ const THEME_INCLUDES: [&str; 27] = [
     "vendor/anchor_headings.html",
 ];
 
-/// The old theme's own Sass, which a site may have copied to change it.
+/// The Sass of just-the-docs, which a site may have copied to change it.
 const THEME_SASS: [&str; 13] = [
     "base",
     "buttons",
@@ -83,12 +87,12 @@ const THEME_SASS: [&str; 13] = [
 const THEME_HINT: &str = "trifold has its own theme: make these changes in `_theme/`, in \
                           `_sass/custom/custom.scss` or in `_includes/head_custom.html`";
 
-/// Whether the old theme has an include of this name.
+/// Whether just-the-docs has an include of this name.
 pub fn is_theme_include(name: &str) -> bool {
     THEME_INCLUDES.iter().any(|start| name.starts_with(start))
 }
 
-/// Whether a file takes the place of one of the old theme's stylesheets or scripts.
+/// Whether a file takes the place of one of just-the-docs' stylesheets or scripts.
 pub fn is_theme_asset(path: &str) -> bool {
     path == "assets/js/just-the-docs.js"
         || path.starts_with("assets/css/just-the-docs") && !path.ends_with(".css")
@@ -100,7 +104,7 @@ pub fn is_theme_asset(path: &str) -> bool {
         .contains(&path)
 }
 
-/// Whether a stylesheet is built on the old theme's, which is not there to import.
+/// Whether a stylesheet is built on just-the-docs', which is not there to import.
 pub fn needs_theme(stylesheet: &str) -> bool {
     let imports = |line: &str| line.starts_with("@import") && line.contains("site.theme");
     stylesheet.contains("just-the-docs.scss.liquid") || stylesheet.lines().any(imports)
@@ -108,16 +112,30 @@ pub fn needs_theme(stylesheet: &str) -> bool {
 
 /// The warning for stylesheets and scripts that are left out.
 pub fn theme_assets(files: &[Found]) -> Option<Diagnostic> {
-    about_files("the old theme's stylesheets and scripts are not built", "", files, THEME_HINT)
+    about_files("just-the-docs' stylesheets and scripts are not built", "", files, THEME_HINT)
 }
 
-/// The warnings for plugins, layouts and overrides. `includes` are the files in `_includes`.
-pub fn survey(
-    config: &Config,
-    items: &[Item],
-    includes: &[Found],
-    input: &Input,
-) -> Vec<Diagnostic> {
+/// A warning for each layout that pages go without, because it is a whole document.
+pub fn document_layouts(items: &[Item], layouts: &Layouts) -> Vec<Diagnostic> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for item in items.iter().filter(|item| item.role == Role::Page) {
+        if let End::Document(layout) = layouts.chain(item.layout.as_deref()).end {
+            *counts.entry(&layout.file).or_default() += 1;
+        }
+    }
+    let warning = |(file, count)| {
+        let pages = if count == 1 { "1 page gets".into() } else { format!("{count} pages get") };
+        let message = format!("this layout is a whole document, so {pages} trifold's instead");
+        Diagnostic::warning(message).in_file(file).hint(
+            "keep only what belongs inside the page and add `layout: default`, or change \
+             trifold's own layout in `_theme/`",
+        )
+    };
+    counts.into_iter().map(warning).collect()
+}
+
+/// The warnings for plugins and overrides. `includes` are the files in `_includes`.
+pub fn survey(config: &Config, includes: &[Found], input: &Input) -> Vec<Diagnostic> {
     const PLUGIN_HINT: &str = "remove those that the site can do without, and use an include or \
                                one of `Build`'s hooks for the others";
     let list = |setting, default, keep: &dyn Fn(&str) -> bool| {
@@ -135,34 +153,15 @@ pub fn survey(
     });
     let ruby = list(config.get("plugins_dir"), "_plugins", &|path| path.ends_with(".rb"));
 
-    // A document that is only shown inside other pages does go through its layout.
-    let layouts_of = |is_data: bool| {
-        let items = items.iter().filter(|item| (item.role == Role::Data) == is_data);
-        items
-            .filter_map(|item| item.front_matter.get("layout").as_str())
-            .collect::<foldhash::HashSet<_>>()
-    };
-    let (of_data, of_pages) = (layouts_of(true), layouts_of(false));
-    let layouts = list(config.get("layouts_dir"), "_layouts", &|path| {
-        let name = url::split_extension(path).0;
-        of_pages.contains(name) || !of_data.contains(name)
-    });
-
     let overrides: Vec<_> =
         includes.iter().filter(|found| is_theme_include(&found.path)).cloned().collect();
     let sass = list(config.get("sass").get("sass_dir"), "_sass", &|path| {
         THEME_SASS.contains(&url::split_extension(path).0) || path.starts_with("support/")
     });
-    let overridden = "overrides of the old theme's files are not used";
+    let overridden = "overrides of just-the-docs' files are not used";
     [
         gems,
         about_files("Ruby plugins are not run", "_plugins/", &ruby, PLUGIN_HINT),
-        about_files(
-            "Jekyll's layouts are not put around pages",
-            "_layouts/",
-            &layouts,
-            "move their content into includes, or change trifold's own layout in `_theme/`",
-        ),
         about_files(overridden, "_includes/", &overrides, THEME_HINT),
         about_files(overridden, "_sass/", &sass, THEME_HINT),
     ]

@@ -13,7 +13,7 @@ use super::document;
 use super::item::{self, Item};
 use crate::base::url;
 use crate::base::value::{Map, Value};
-use crate::expand::liquid::Moment;
+use crate::expand::liquid::{Memo, Moment, Zone};
 use crate::read::{Asset, Material};
 
 /// The keys of `site` that are made on demand, besides the collections.
@@ -27,6 +27,9 @@ pub struct Variables {
     /// The map `site`, without its lists.
     pub site: Value,
     pub jekyll: Value,
+    pub zone: Option<Zone>,
+    /// What filters have made of the lists in `site`.
+    pub memo: Memo,
     /// The path of each static file from the content folder, and where it is published.
     static_files: Vec<(String, String)>,
     lists: HashMap<String, OnceLock<Value>>,
@@ -49,19 +52,24 @@ impl Variables {
         config: &Arc<Config>,
         items: Vec<Item>,
         assets: &[Asset],
+        zone: Option<Zone>,
         material: &Material,
     ) -> Self {
         let collections = config.collections.all.iter().map(|collection| collection.name.as_str());
         let names = LISTS.into_iter().chain(collections);
         let lists: HashMap<_, _> = names.map(|name| (name.to_owned(), OnceLock::new())).collect();
-        let mut site = site(config, material);
+        let mut site = site(config, zone.as_ref(), material);
         site.retain(|key, _| !lists.contains_key(key));
+        let (site, memo) = (site.into(), Memo::default());
+        memo.share(&site);
         let paths = |asset: &Asset| (url::between(&config.folder, &asset.file), asset.path.clone());
         Self {
             config: config.clone(),
             pages: vec![OnceLock::new(); items.len()],
             items,
-            site: site.into(),
+            site,
+            zone,
+            memo,
             jekyll: map([("environment", "production".into())]).into(),
             static_files: assets.iter().map(paths).collect(),
             lists,
@@ -86,7 +94,12 @@ impl Variables {
             }
             (None, _) => self.posts_by(key),
         };
-        Some(self.lists.get(key)?.get_or_init(make).clone())
+        let list = self.lists.get(key)?.get_or_init(|| {
+            let list = make();
+            self.memo.share(&list);
+            list
+        });
+        Some(list.clone())
     }
 
     fn select(&self, keep: &dyn Fn(&Item) -> bool) -> Value {
@@ -234,7 +247,7 @@ fn map<const N: usize>(entries: [(&str, Value); N]) -> Map {
     entries.into_iter().map(|(key, value)| (key.into(), value)).collect()
 }
 
-fn site(config: &Config, material: &Material) -> Map {
+fn site(config: &Config, zone: Option<&Zone>, material: &Material) -> Map {
     let settings = material.settings;
     let mut site = config.values.as_map().cloned().unwrap_or_default();
     // Pages are written for `url` and `baseurl` as they stand, unless the build replaces them.
@@ -254,7 +267,7 @@ fn site(config: &Config, material: &Material) -> Map {
     }
     site.extend(map([
         ("data", material.data.clone()),
-        ("time", Moment::today().format(Moment::PLAIN).into()),
+        ("time", Moment::today_in(zone).format(Moment::PLAIN).into()),
     ]));
     site
 }

@@ -123,7 +123,7 @@ fn highlight_works_where_no_fence_could_stand() {
 }
 
 #[test]
-fn the_old_themes_filters_pass_their_text_on() {
+fn the_includes_of_just_the_docs_pass_their_text_on() {
     let body = "{% capture code %}{% highlight c linenos %}\nfire();\n{% endhighlight %}{% endcapture %}\n\
         {% include fix_linenos.html code=code %}\n{% include head_custom.html %}";
     let article = Site::jekyll("").page("a.md", "", body).build().clean().article("a.html");
@@ -136,4 +136,38 @@ fn yes_and_no_are_truth_values_as_in_ruby() {
     let site = Site::jekyll("hot: off").file("_data/a.yml", "hot: NO");
     let built = site.page("a.md", "title: No; hot: no", body).build().clean();
     assert!(built.article("a.html").contains("Cold.") && built.titles() == ["No"]);
+}
+
+/// The expected values are Jekyll 4.3's.
+#[test]
+fn dates_are_those_of_the_time_zone() {
+    let body =
+        "{{ page.date }} {{ page.seen | date: '%F %R' }} {{ page.seen | date_to_xmlschema }}";
+    let post = |date| format!("date: {date}; seen: {date}");
+    let site = Site::jekyll("timezone: Asia/Tokyo")
+        .page("_posts/2020-01-01-a.md", &post("2020-01-03 23:30:00 +0000"), body)
+        .page("_posts/2020-01-01-b.md", &post("2020-01-03 23:30:00"), body)
+        .page("_posts/2020-01-01-c.md", &post("2020-01-03 23:30"), body)
+        .page("_posts/2020-07-01-d.md", "", "{{ page.date }}");
+    let built = site.build().clean();
+    for (page, text) in [
+        (
+            "2020/01/04/a.html",
+            "2020-01-04 08:30:00 +0900 2020-01-03 23:30 2020-01-04T08:30:00+09:00",
+        ),
+        (
+            "2020/01/04/b.html",
+            "2020-01-04 08:30:00 +0900 2020-01-04 08:30 2020-01-04T08:30:00+09:00",
+        ),
+        (
+            "2020/01/03/c.html",
+            "2020-01-03 23:30:00 +0900 2020-01-03 23:30 2020-01-03T23:30:00+09:00",
+        ),
+    ] {
+        assert_eq!(built.article(page), format!("<p>{text}</p>"));
+    }
+    site.write("_config.yml", "timezone: America/New_York");
+    assert_eq!(site.build().article("2020/07/01/d.html"), "<p>2020-07-01 00:00:00 -0400</p>");
+    site.write("_config.yml", "timezone: Asia/Tokio");
+    site.build().reports(&["_config.yml:1", "did you mean `Asia/Tokyo`?"]);
 }

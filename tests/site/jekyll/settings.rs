@@ -81,7 +81,7 @@ fn each_thing_that_is_not_run_gets_one_warning() {
         .page("b.md", "title: B; layout: wide", "{% include note.html %}")
         .file("_includes/note.html", "{% tweet 2 %} {% include components/children_nav.html %}")
         .file("_plugins/tweet.rb", "")
-        .file("_layouts/wide.html", "{{ content }}")
+        .file("_layouts/wide.html", "<html>{{ content }}</html>")
         .file("_includes/title.html", "")
         .file("_sass/layout.scss", "")
         .page(
@@ -93,7 +93,7 @@ fn each_thing_that_is_not_run_gets_one_warning() {
     let names = [
         "`jekyll-feed`",
         "`_plugins/tweet.rb`",
-        "`_layouts/wide.html`",
+        "_layouts/wide.html",
         "`_includes/title.html`",
         "`_sass/layout.scss`",
         "`assets/css/just-the-docs-clay.scss`",

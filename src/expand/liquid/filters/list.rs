@@ -1,4 +1,4 @@
-//! Filters that select, order and combine the items of lists.
+//! Filters that order, group and combine the items of lists.
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ pub const FILTERS: Table = &[
     ("join", |call| call.text_or(0, " ").and_then(|glue| join(call, &glue, &glue))),
     ("array_to_sentence_string", sentence),
     ("slice", slice),
-    ("reverse", |call| Ok(call.input.items().iter().rev().cloned().collect())),
+    ("reverse", |call| call.once("reverse", reverse)),
     ("concat", |call| Ok(chain(call.input.items(), call.argument(0).items()))),
     ("push", |call| added(call).map(|item| chain(call.input.items(), &[item]))),
     ("unshift", |call| added(call).map(|item| chain(&[item], call.input.items()))),
@@ -33,19 +33,24 @@ pub const FILTERS: Table = &[
         1 => call.evaluator.property(&call.input, "first"),
         count => Ok(call.input.items().iter().take(count).cloned().collect()),
     }),
-    ("map", |call| flatten(call).and_then(|items| keys(call, &items)).map(Value::from_iter)),
-    ("compact", compact),
-    ("uniq", unique),
+    ("map", |call| call.once("map", map)),
+    ("compact", |call| call.once("compact", compact)),
+    ("uniq", |call| call.once("uniq", unique)),
     ("sum", sum),
-    ("sort", |call| sort(call, false)),
-    ("sort_natural", |call| sort(call, true)),
-    ("where", |call| matching(call).map(Value::from_iter)),
-    ("find", |call| Ok(matching(call)?.into_iter().next().unwrap_or_default())),
-    ("where_exp", |call| satisfying(call).map(Value::from_iter)),
-    ("find_exp", |call| Ok(satisfying(call)?.into_iter().next().unwrap_or_default())),
-    ("group_by", group_by),
+    ("sort", |call| call.once("sort", |call| sort(call, false))),
+    ("sort_natural", |call| call.once("sort_natural", |call| sort(call, true))),
+    ("group_by", |call| call.once("group_by", group_by)),
     ("group_by_exp", group_by_expression),
 ];
+
+fn reverse(call: &mut Call) -> Flow<Value> {
+    Ok(call.input.items().iter().rev().cloned().collect())
+}
+
+fn map(call: &mut Call) -> Flow<Value> {
+    let items = flatten(call)?;
+    keys(call, &items).map(Value::from_iter)
+}
 
 fn chain(first: &[Value], second: &[Value]) -> Value {
     first.iter().chain(second).cloned().collect()
@@ -76,7 +81,7 @@ fn flatten(call: &mut Call) -> Flow<Vec<Value>> {
 }
 
 /// Each item's property that the first argument names, or the items themselves if it names none.
-fn keys(call: &mut Call, items: &[Value]) -> Flow<Vec<Value>> {
+pub fn keys(call: &mut Call, items: &[Value]) -> Flow<Vec<Value>> {
     call.charge(Work::CopyItem, items.len())?;
     let path = call.text_or(0, "")?;
     let names: Vec<_> = path.split('.').filter(|name| !name.is_empty()).collect();
@@ -170,35 +175,8 @@ fn sort(call: &mut Call, ignores_case: bool) -> Flow<Value> {
     Ok(rows.into_iter().map(|row| row.3.clone()).collect())
 }
 
-/// What `where` and its kin choose from: the items of a list, or the values of a map.
-fn candidates(call: &mut Call) -> Flow<Arc<[Value]>> {
-    let Value::Map(map) = &call.input else { return call.evaluator.list(&call.input) };
-    call.evaluator.meter.charge(Work::CopyItem, map.len())?;
-    Ok(map.values().cloned().collect())
-}
-
-/// The items whose property is the second argument or lists it. Without one, it must be true.
-fn matching(call: &mut Call) -> Flow<Vec<Value>> {
-    let items = candidates(call)?;
-    let wanted = call.text_or(1, "")?;
-    let mut kept = Vec::new();
-    for (key, item) in keys(call, &items)?.iter().zip(items.iter()) {
-        let mut matches = match call.arguments.get(1) {
-            None => coerce::is_truthy(key),
-            Some(Value::Nil) => key.is_nil(),
-            Some(_) => wanted.is_empty() && key.items().is_empty(),
-        };
-        for value in key.items().iter().filter(|_| call.arguments.len() > 1) {
-            call.evaluator.meter.charge(Work::CopyItem, 1 + wanted.len() / 32)?;
-            matches |= !call.arguments[1].is_nil() && call.evaluator.text(value)? == wanted;
-        }
-        kept.extend(matches.then(|| item.clone()));
-    }
-    Ok(kept)
-}
-
 /// What `evaluate` gives for each item, with the first argument as the item's name.
-fn each(
+pub fn each(
     call: &mut Call,
     items: &[Value],
     evaluate: &dyn Fn(&mut Evaluator) -> Flow<Value>,
@@ -219,18 +197,9 @@ fn each(
 }
 
 /// The expression in the second argument, with its parsing paid for.
-fn expression(call: &mut Call) -> Flow<Arc<str>> {
+pub fn expression(call: &mut Call) -> Flow<Arc<str>> {
     let source = call.text_or(1, "")?;
     call.charge(Work::ReadItem, source.len()).map(|()| source)
-}
-
-fn satisfying(call: &mut Call) -> Flow<Vec<Value>> {
-    let items = candidates(call)?;
-    let condition = Cursor::new(&expression(call)?).condition();
-    let results =
-        each(call, &items, &|evaluator| evaluator.condition(&condition).map(Value::Bool))?;
-    let kept = items.iter().zip(&results).filter(|(_, holds)| coerce::is_truthy(holds));
-    Ok(kept.map(|(item, _)| item.clone()).collect())
 }
 
 fn group_by(call: &mut Call) -> Flow<Value> {

@@ -4,6 +4,7 @@
 
 mod list;
 mod number;
+mod select;
 mod text;
 mod web;
 
@@ -13,6 +14,7 @@ pub use self::text::capitalize;
 pub use self::web::{Slug, slugify};
 use super::Flow;
 use super::evaluate::Evaluator;
+use super::memo::Answer;
 use super::meter::{self, Work};
 use crate::base::value::Value;
 
@@ -21,7 +23,9 @@ pub(super) type Filter = fn(&mut Call) -> Flow<Value>;
 type Table = &'static [(&'static str, Filter)];
 
 fn all() -> impl Iterator<Item = &'static (&'static str, Filter)> {
-    [text::FILTERS, list::FILTERS, web::FILTERS, number::FILTERS].into_iter().flatten()
+    [text::FILTERS, list::FILTERS, select::FILTERS, web::FILTERS, number::FILTERS]
+        .into_iter()
+        .flatten()
 }
 
 pub(super) fn find(name: &str) -> Option<Filter> {
@@ -84,6 +88,29 @@ impl<'a> Call<'a, '_> {
     /// As [`map`](Self::map), but nil stays nil.
     fn map_some(&mut self, change: fn(&str) -> String) -> Flow<Value> {
         if self.input.is_nil() { Ok(Value::Nil) } else { self.map(change) }
+    }
+
+    /// Whether the input is a long list that every page sees.
+    fn is_shared(&self) -> bool {
+        self.evaluator.host.memo().is_shared(&self.input)
+    }
+
+    /// Runs `filter`, unless some page has run it on this very list with these arguments.
+    fn once(&mut self, name: &'static str, filter: Filter) -> Flow<Value> {
+        let memo = self.evaluator.host.memo();
+        let Some(question) = memo.question(&self.input, name, self.arguments) else {
+            return filter(self);
+        };
+        let is_unpaid = self.evaluator.paid.insert(question.clone());
+        if let Some(Answer { value, cost }) = memo.recall(&question) {
+            return self.charge(Work::CopyByte, if is_unpaid { cost } else { 0 }).map(|()| value);
+        }
+        let (left, supplied) = (self.evaluator.meter.left(), self.evaluator.supplied);
+        let value = filter(self)?;
+        if self.evaluator.supplied != supplied {
+            return Ok(value);
+        }
+        Ok(memo.remember(question, Answer { value, cost: left - self.evaluator.meter.left() }))
     }
 
     fn charge(&mut self, work: Work, count: usize) -> Flow {

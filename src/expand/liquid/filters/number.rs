@@ -22,9 +22,12 @@ pub const FILTERS: Table = &[
         Value::Bool(flag) => Ok(Value::Int(flag.into())),
         _ => Ok(Value::Int(coerce::integer(&call.input))),
     }),
-    ("date", |call| call.text_or(0, "").and_then(|pattern| date(call, &pattern))),
-    ("date_to_xmlschema", |call| date(call, "%FT%T%:z")),
-    ("date_to_rfc822", |call| date(call, "%a, %d %b %Y %T %z")),
+    ("date", |call| {
+        let pattern = call.text_or(0, "")?;
+        format(call, Moment::parse_in(&call.input, call.evaluator.host.zone()), &pattern)
+    }),
+    ("date_to_xmlschema", |call| format(call, local(call), "%FT%T%:z")),
+    ("date_to_rfc822", |call| format(call, local(call), "%a, %d %b %Y %T %z")),
     ("date_to_string", |call| date_in_words(call, "%b")),
     ("date_to_long_string", |call| date_in_words(call, "%B")),
 ];
@@ -72,15 +75,22 @@ fn round(call: &mut Call) -> Flow<Value> {
     })
 }
 
+/// The input in the site's time zone. Jekyll's filters convert to that, and Liquid's `date` does
+/// not.
+fn local(call: &Call) -> Option<Moment> {
+    Moment::parse_local(&call.input, call.evaluator.host.zone())
+}
+
 /// What is not a date passes through.
-fn date(call: &mut Call, pattern: &str) -> Flow<Value> {
+fn format(call: &mut Call, moment: Option<Moment>, pattern: &str) -> Flow<Value> {
     call.charge(Work::Step, 8 + 4 * pattern.len())?;
-    let moment = Moment::parse(&call.input).filter(|_| !pattern.is_empty());
+    let moment = moment.filter(|_| !pattern.is_empty());
     Ok(moment.map_or_else(|| call.input.clone(), |moment| moment.format(pattern).into()))
 }
 
 fn date_in_words(call: &mut Call, month: &str) -> Flow<Value> {
-    let suffix = match Moment::parse(&call.input).map(|moment| moment.date().2) {
+    let moment = local(call);
+    let suffix = match moment.map(|moment| moment.date().2) {
         Some(1 | 21 | 31) => "st",
         Some(2 | 22) => "nd",
         Some(3 | 23) => "rd",
@@ -91,5 +101,5 @@ fn date_in_words(call: &mut Call, month: &str) -> Flow<Value> {
         (Some("ordinal"), _) => format!("%-d{suffix} {month} %Y"),
         _ => format!("%d {month} %Y"),
     };
-    date(call, &pattern)
+    format(call, moment, &pattern)
 }

@@ -132,13 +132,35 @@ fn slug(call: &mut Call) -> Flow<Value> {
         Some("pretty") => slugify(&text, Slug::Pretty),
         Some("ascii") => slugify(&text, Slug::Ascii),
         Some("raw") => slugify(&text, Slug::Raw),
-        Some("latin") => {
-            let bare: String = text.nfd().filter(|&c| !is_combining_mark(c)).collect();
-            slugify(&bare, Slug::Ascii)
-        }
+        Some("latin") => slugify(&transliterate(&text), Slug::Ascii),
         Some(_) => text.to_string(),
     };
     Ok(slug.to_lowercase().into())
+}
+
+/// Latin letters in ASCII: without their accents, and spelt out if they have none to take off.
+fn transliterate(text: &str) -> String {
+    let mut ascii = String::with_capacity(text.len());
+    for c in text.nfd().flat_map(char::to_lowercase).filter(|&c| !is_combining_mark(c)) {
+        match c {
+            'æ' => ascii.push_str("ae"),
+            'ð' | 'đ' => ascii.push('d'),
+            'ħ' => ascii.push('h'),
+            'ı' => ascii.push('i'),
+            'ĳ' => ascii.push_str("ij"),
+            'ĸ' => ascii.push('k'),
+            'ł' | 'ŀ' => ascii.push('l'),
+            'ŋ' => ascii.push_str("ng"),
+            'ø' => ascii.push('o'),
+            'œ' => ascii.push_str("oe"),
+            'ß' => ascii.push_str("ss"),
+            'ŧ' => ascii.push('t'),
+            'þ' => ascii.push_str("th"),
+            '×' => ascii.push('x'),
+            other => ascii.push(other),
+        }
+    }
+    ascii
 }
 
 fn markdown(call: &mut Call) -> Flow<String> {

@@ -1,10 +1,15 @@
 //! A parsed template, which any number of pages can share.
 
+mod arguments;
+mod options;
 mod parser;
 
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
+pub(super) use self::parser::RAW_HINT;
 use super::expression::{Condition, Operand, Pipeline};
 use super::filters;
 use crate::base::diagnostic::{Diagnostic, Location};
@@ -13,9 +18,11 @@ use crate::base::text::Text;
 /// One file's Liquid.
 pub struct Template {
     pub(super) file: Arc<Path>,
-    pub(super) nodes: Vec<Node>,
+    pub(super) statements: Vec<Statement>,
     /// What is malformed in it.
     pub(super) faults: Vec<Diagnostic>,
+    /// The variables that it may set.
+    pub(super) assigned: HashSet<String>,
     /// What it needs of plugins, each with the line of its first use.
     foreign: Vec<(Foreign, usize)>,
     /// The name in each of its includes, as written, and the line.
@@ -68,7 +75,7 @@ impl Foreign {
 }
 
 /// A stretch of text, an output or a tag with all that it encloses.
-pub(super) struct Node {
+pub(super) struct Statement {
     pub line: usize,
     pub kind: Kind,
 }
@@ -77,11 +84,11 @@ pub(super) enum Kind {
     Text(String),
     Output(Pipeline),
     Assign(String, Pipeline),
-    Capture(String, Vec<Node>),
+    Capture(String, Vec<Statement>),
     /// `if` and `unless`: the first branch whose test holds.
-    Choice(Vec<(Test, Vec<Node>)>),
+    Choice(Vec<(Test, Vec<Statement>)>),
     /// Every branch that lists the value. One that lists nothing is an `else`.
-    Case(Operand, Vec<(Vec<Operand>, Vec<Node>)>),
+    Case(Operand, Vec<(Vec<Operand>, Vec<Statement>)>),
     Loop(Box<Loop>),
     Break,
     Continue,
@@ -90,11 +97,28 @@ pub(super) enum Kind {
     Increment(String),
     Decrement(String),
     Include(Include),
-    /// The nodes spell a path.
-    Link(Vec<Node>),
-    PostUrl(Vec<Node>),
-    /// `highlight` and `mermaid`, with the language.
-    Code(String, Vec<Node>),
+    /// The statements spell a path.
+    Link(Vec<Statement>),
+    PostUrl(Vec<Statement>),
+    Listing(Listing),
+    Figure(Box<Figure>),
+}
+
+/// `highlight` and `mermaid`.
+pub(super) struct Listing {
+    pub language: String,
+    /// What follows the language after a fence, such as `linenos`.
+    pub marks: String,
+    pub body: Vec<Statement>,
+}
+
+/// The tag of the jekyll-figure plugin. Its caption and its body are Markdown.
+#[derive(Default)]
+pub(super) struct Figure {
+    pub caption: Vec<Statement>,
+    pub id: Vec<Statement>,
+    pub class: Vec<Statement>,
+    pub body: Vec<Statement>,
 }
 
 pub(super) enum Test {
@@ -115,8 +139,8 @@ pub(super) struct Loop {
     /// Whether this is `tablerow`, and its `cols`.
     pub is_table: bool,
     pub columns: Option<Operand>,
-    pub body: Vec<Node>,
-    pub otherwise: Vec<Node>,
+    pub body: Vec<Statement>,
+    pub otherwise: Vec<Statement>,
 }
 
 pub(super) enum Offset {
@@ -126,7 +150,7 @@ pub(super) enum Offset {
 
 pub(super) struct Include {
     /// These spell the name of the file.
-    pub name: Vec<Node>,
+    pub name: Vec<Statement>,
     pub relative: bool,
     pub parameters: Vec<(String, Operand)>,
 }

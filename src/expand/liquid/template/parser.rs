@@ -1,17 +1,19 @@
-//! Turns tokens into nodes. A malformed tag is reported and left out, and the text is kept.
+//! Turns tokens into statements. A malformed tag is reported and left out, and the text is kept.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Foreign, Include, Kind, Loop, Node, Offset, Template, Test};
+use super::arguments::{alternatives, cycle, header};
+use super::options::{marks, options};
+use super::{Figure, Foreign, Include, Kind, Listing, Statement, Template, Test};
 use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::limits;
-use crate::expand::liquid::expression::{Condition, Cursor, Operand, Pipeline};
+use crate::expand::liquid::expression::{Condition, Cursor, Pipeline};
 use crate::expand::liquid::lexer::{Lexer, Token};
 
 /// The tags that exist, for suggestions.
 pub const TAGS: &str = "assign break capture case comment continue cycle decrement echo else \
-    elsif for highlight if include include_cached include_relative increment link liquid mermaid \
+    elsif figure for highlight if include include_cached include_relative increment link liquid mermaid \
     post_url raw tablerow unless when";
 
 /// The tags that enclose others, and are closed by their name after `end`.
@@ -31,42 +33,45 @@ const BLOCKS: [&str; 10] = [
 /// A file with more faults than this is not Liquid, and listing them all would help nobody.
 const MOST_FAULTS: usize = 50;
 
-const RAW_HINT: &str = "if it is meant as text, put `{% raw %}` and `{% endraw %}` around it";
+pub const RAW_HINT: &str = "if it is meant as text, put `{% raw %}` and `{% endraw %}` around it";
 
 pub fn parse(source: &str, file: Arc<Path>, line: usize) -> Template {
     let template = Template {
         file,
-        nodes: Vec::new(),
+        statements: Vec::new(),
         faults: Vec::new(),
+        assigned: Default::default(),
         foreign: Vec::new(),
         includes: Vec::new(),
     };
-    let mut parser =
-        Parser { lexer: Lexer::new(source, line), open: Vec::new(), pending: None, template };
-    parser.template.nodes = parser.nodes();
+    let (lexer, closes_figures) = (Lexer::new(source, line), source.contains("endfigure"));
+    let mut parser = Parser { lexer, open: Vec::new(), pending: None, closes_figures, template };
+    parser.template.statements = parser.statements();
     parser.template
 }
 
 #[derive(Clone, Copy)]
-struct Tag<'a> {
-    name: &'a str,
-    markup: &'a str,
-    line: usize,
+pub struct Tag<'a> {
+    pub name: &'a str,
+    pub markup: &'a str,
+    pub line: usize,
 }
 
 struct Parser<'a> {
     lexer: Lexer<'a>,
     /// The names of the blocks that are open, from the outside.
     open: Vec<&'a str>,
-    /// The tag that ended the last run of nodes, until its block takes it.
+    /// The tag that ended the last run of statements, until its block takes it.
     pending: Option<Tag<'a>>,
+    /// Whether `figure` opens a block. Some plugins have a tag of that name that does not.
+    closes_figures: bool,
     template: Template,
 }
 
 impl<'a> Parser<'a> {
-    /// The nodes up to a tag that continues or closes an open block.
-    fn nodes(&mut self) -> Vec<Node> {
-        let mut nodes = Vec::new();
+    /// The statements up to a tag that continues or closes an open block.
+    fn statements(&mut self) -> Vec<Statement> {
+        let mut statements = Vec::new();
         while self.pending.is_none()
             && let Some((token, line)) = self.lexer.next()
         {
@@ -81,9 +86,9 @@ impl<'a> Parser<'a> {
                     Some(Kind::Text(opening.into()))
                 }
             };
-            nodes.extend(kind.map(|kind| Node { line, kind }));
+            statements.extend(kind.map(|kind| Statement { line, kind }));
         }
-        nodes
+        statements
     }
 
     fn output(&mut self, markup: &'a str, line: usize) -> Option<Kind> {
@@ -113,6 +118,7 @@ impl<'a> Parser<'a> {
             "assign" => match (cursor.name(), cursor.eat("=")) {
                 ("", _) | (_, false) => self.malformed(tag, "assign name = value"),
                 (name, true) => {
+                    self.template.assigned.insert(name.into());
                     Some(Kind::Assign(name.into(), self.pipeline(&mut cursor, tag.line)))
                 }
             },
@@ -128,6 +134,7 @@ impl<'a> Parser<'a> {
             // Every page gets the tags that `seo` would write.
             "#" | "seo" => None,
             "" => self.malformed(tag, "name arguments"),
+            "figure" if self.closes_figures => self.block(tag),
             name if BLOCKS.contains(&name) => self.block(tag),
             _ => {
                 self.other(tag);
@@ -176,9 +183,9 @@ impl<'a> Parser<'a> {
             return None;
         }
         self.open.push(tag.name);
-        let mut sections = vec![(tag, self.nodes())];
+        let mut sections = vec![(tag, self.statements())];
         while let Some(divider) = self.pending.take_if(|next| !next.name.starts_with("end")) {
-            sections.push((divider, self.nodes()));
+            sections.push((divider, self.statements()));
         }
         self.open.pop();
         if self.pending.take_if(|end| end.name.strip_prefix("end") == Some(tag.name)).is_none() {
@@ -187,30 +194,35 @@ impl<'a> Parser<'a> {
         self.assemble(tag, sections)
     }
 
-    /// Makes one node of a block's opening tag and dividers, each with the nodes that follow it.
-    fn assemble(&mut self, tag: Tag, mut sections: Vec<(Tag, Vec<Node>)>) -> Option<Kind> {
+    /// Makes one statement of a block's opening tag and dividers, each with the statements that follow it.
+    fn assemble(&mut self, tag: Tag, mut sections: Vec<(Tag, Vec<Statement>)>) -> Option<Kind> {
         // Liquid drops the white space of a block that holds only logic.
         if matches!(tag.name, "if" | "unless" | "case" | "for")
-            && sections.iter().flat_map(|(_, nodes)| nodes).all(is_blank)
+            && sections.iter().flat_map(|(_, statements)| statements).all(is_blank)
         {
-            for (_, nodes) in &mut sections {
-                nodes.retain(|node| !matches!(node.kind, Kind::Text(_)));
+            for (_, statements) in &mut sections {
+                statements.retain(|statement| !matches!(statement.kind, Kind::Text(_)));
             }
         }
         let mut sections = sections.into_iter();
         let mut cursor = Cursor::new(tag.markup);
         match tag.name {
-            "if" | "unless" => {
-                Some(Kind::Choice(sections.map(|(tag, nodes)| (self.test(tag), nodes)).collect()))
-            }
+            "if" | "unless" => Some(Kind::Choice(
+                sections.map(|(tag, statements)| (self.test(tag), statements)).collect(),
+            )),
             "case" if cursor.is_at_end() => self.malformed(tag, "case value"),
             "case" => {
-                let branches = sections.skip(1).map(|(tag, nodes)| (alternatives(tag), nodes));
+                let branches =
+                    sections.skip(1).map(|(tag, statements)| (alternatives(tag), statements));
                 Some(Kind::Case(cursor.operand(), branches.collect()))
             }
             "capture" => match tag.markup.trim_ascii().trim_matches(['"', '\'']) {
                 "" => self.malformed(tag, "capture name"),
-                name => Some(Kind::Capture(Cursor::new(name).name().into(), sections.next()?.1)),
+                name => {
+                    let name = Cursor::new(name).name();
+                    self.template.assigned.insert(name.into());
+                    Some(Kind::Capture(name.into(), sections.next()?.1))
+                }
             },
             "for" | "tablerow" => {
                 let (body, otherwise) = (sections.next()?.1, sections.next().map(|next| next.1));
@@ -219,12 +231,32 @@ impl<'a> Parser<'a> {
                     None => self.malformed(tag, &format!("{} item in list", tag.name)),
                 }
             }
-            "mermaid" => Some(Kind::Code("mermaid".into(), sections.next()?.1)),
-            _ => {
-                let language = tag.markup.split_ascii_whitespace().next().unwrap_or_default();
-                Some(Kind::Code(language.replace('`', ""), sections.next()?.1))
+            "figure" => Some(Kind::Figure(Box::new(self.figure(tag, sections.next()?.1)))),
+            name => {
+                let markup = if name == "mermaid" { name } else { tag.markup };
+                let language = markup.split_ascii_whitespace().next().unwrap_or_default();
+                let (language, marks) = (language.replace('`', ""), marks(markup));
+                Some(Kind::Listing(Listing { language, marks, body: sections.next()?.1 }))
             }
         }
+    }
+
+    fn figure(&mut self, tag: Tag, body: Vec<Statement>) -> Figure {
+        let mut figure = Figure { body, ..Figure::default() };
+        // Sites' own versions of the plugin take the caption alone, with quotes or without.
+        if !tag.markup.contains(['"', ':', '=']) {
+            return Figure { caption: self.file_name(tag.markup, tag.line), ..figure };
+        }
+        for option in options(tag.markup) {
+            let value = self.interpolated(option.value, tag.line);
+            match (option.key, option.is_quoted) {
+                ("caption", _) | ("", true) => figure.caption = value,
+                ("class", _) | ("", false) => figure.class = value,
+                ("label" | "id", _) => figure.id = value,
+                _ => self.note(Foreign::Tag("figure".into()), tag.line),
+            }
+        }
+        figure
     }
 
     fn test(&mut self, tag: Tag) -> Test {
@@ -271,16 +303,20 @@ impl<'a> Parser<'a> {
     }
 
     /// A path that may have outputs in it.
-    fn file_name(&mut self, markup: &str, line: usize) -> Vec<Node> {
-        let node = |(token, _)| match token {
+    fn file_name(&mut self, markup: &str, line: usize) -> Vec<Statement> {
+        self.interpolated(markup.trim_ascii().trim_matches(['"', '\'']), line)
+    }
+
+    /// Text that may have outputs in it, but no tags.
+    fn interpolated(&mut self, text: &str, line: usize) -> Vec<Statement> {
+        let statement = |(token, _)| match token {
             Token::Text(text) | Token::Unclosed(text) => Some(Kind::Text(text.into())),
             Token::Output(markup) => {
                 Some(Kind::Output(self.pipeline(&mut Cursor::new(markup), line)))
             }
             Token::Tag { .. } => None,
         };
-        let tokens = Lexer::new(markup.trim_ascii().trim_matches(['"', '\'']), line);
-        tokens.filter_map(node).map(|kind| Node { line, kind }).collect()
+        Lexer::new(text, line).filter_map(statement).map(|kind| Statement { line, kind }).collect()
     }
 
     fn unclosed(&mut self, tag: Tag) {
@@ -312,74 +348,20 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Whether a node can print nothing but white space.
-fn is_blank(node: &Node) -> bool {
-    match &node.kind {
+/// Whether a statement can print nothing but white space.
+fn is_blank(statement: &Statement) -> bool {
+    match &statement.kind {
         Kind::Text(text) => text.trim_ascii().is_empty(),
         Kind::Assign(..) | Kind::Capture(..) => true,
-        Kind::Choice(branches) => branches.iter().flat_map(|(_, nodes)| nodes).all(is_blank),
-        Kind::Case(_, branches) => branches.iter().flat_map(|(_, nodes)| nodes).all(is_blank),
+        Kind::Choice(branches) => {
+            branches.iter().flat_map(|(_, statements)| statements).all(is_blank)
+        }
+        Kind::Case(_, branches) => {
+            branches.iter().flat_map(|(_, statements)| statements).all(is_blank)
+        }
         Kind::Loop(repeated) => {
             !repeated.is_table && repeated.body.iter().chain(&repeated.otherwise).all(is_blank)
         }
         _ => false,
     }
-}
-
-/// The values of a `when`. An `else` has none.
-fn alternatives(tag: Tag) -> Vec<Operand> {
-    let mut cursor = Cursor::new(tag.markup);
-    let mut values = Vec::new();
-    while tag.name == "when" && (values.is_empty() || cursor.eat(",") || cursor.eat_word("or")) {
-        values.push(cursor.operand());
-    }
-    values
-}
-
-fn cycle(markup: &str) -> Kind {
-    let mut cursor = Cursor::new(markup);
-    let first = cursor.operand();
-    let (group, first) = match cursor.eat(":") {
-        true => (first, cursor.operand()),
-        false => (Operand::Literal(markup.trim_ascii().into()), first),
-    };
-    let others = std::iter::from_fn(|| cursor.eat(",").then(|| cursor.operand()));
-    Kind::Cycle(group, std::iter::once(first).chain(others).collect())
-}
-
-/// Reads `item in list` and the options that follow.
-fn header(tag: Tag, body: Vec<Node>, otherwise: Vec<Node>) -> Option<Loop> {
-    let mut cursor = Cursor::new(tag.markup);
-    let variable = cursor.name();
-    if variable.is_empty() || !cursor.eat_word("in") || cursor.is_at_end() {
-        return None;
-    }
-    let mut repeated = Loop {
-        variable: variable.into(),
-        items: cursor.operand(),
-        name: tag.markup.split_ascii_whitespace().take(3).collect(),
-        offset: None,
-        limit: None,
-        reversed: false,
-        is_table: tag.name == "tablerow",
-        columns: None,
-        body,
-        otherwise,
-    };
-    while !cursor.is_at_end() {
-        // Liquid ignores filters here, but still finds the options among them.
-        while cursor.eat(",") || cursor.eat("|") {}
-        match (cursor.name(), cursor.eat(":")) {
-            ("reversed", false) => repeated.reversed = true,
-            ("limit", true) => repeated.limit = Some(cursor.operand()),
-            ("cols", true) => repeated.columns = Some(cursor.operand()),
-            ("offset", true) if cursor.eat_word("continue") => {
-                repeated.offset = Some(Offset::Continue);
-            }
-            ("offset", true) => repeated.offset = Some(Offset::By(cursor.operand())),
-            ("", _) | (_, true) => _ = cursor.operand(),
-            _ => {}
-        }
-    }
-    Some(repeated)
 }

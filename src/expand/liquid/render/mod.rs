@@ -1,4 +1,7 @@
-//! Runs a template's nodes.
+//! Runs a template's statements, and yields what they print.
+
+mod markup;
+mod vanished;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,11 +9,12 @@ use std::sync::atomic::Ordering;
 
 use foldhash::HashMap;
 
+use self::vanished::Vanished;
 use super::evaluate::{Evaluator, Turn};
-use super::expression::Operand;
+use super::expression::{Operand, Pipeline};
 use super::meter::{self, Meter, Work};
-use super::output::{self, Output};
-use super::template::{Include, Kind, Loop, Node, Offset, Template, Test};
+use super::output::Output;
+use super::template::{Include, Kind, Loop, Offset, Statement, Template, Test};
 use super::{Flow, Host, Stop, coerce};
 use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::limits;
@@ -19,21 +23,46 @@ use crate::base::value::{Map, Value};
 
 /// What `template` prints. Whatever goes wrong, the text outside its tags is kept.
 pub fn render(template: &Template, host: &dyn Host, faults: &mut Vec<Diagnostic>) -> Text {
+    run(template, None, host, faults)
+}
+
+/// What a layout prints around `content`.
+///
+/// A plain `{{ content }}` takes that text as it is, so it stays Markdown and keeps its origins.
+/// For any other use, the host's variable of that name must give it as HTML.
+pub fn render_around(
+    layout: &Template,
+    content: &Text,
+    host: &dyn Host,
+    faults: &mut Vec<Diagnostic>,
+) -> Text {
+    run(layout, Some(content), host, faults)
+}
+
+fn run(
+    template: &Template,
+    content: Option<&Text>,
+    host: &dyn Host,
+    faults: &mut Vec<Diagnostic>,
+) -> Text {
     let mut render = Render {
         evaluator: Evaluator::new(host, Meter::new(host.overruns().load(Ordering::Relaxed))),
         output: Output::default(),
+        content_length: content.map(|content| content.as_str().len()),
         is_capturing: false,
+        is_in_listing: false,
+        vanished: Vec::new(),
         includes: Vec::new(),
         reported: Vec::new(),
         places: HashMap::default(),
     };
     render.report(template);
-    for node in &template.nodes {
-        if let Kind::Text(text) = &node.kind {
-            render.output.push(text, &template.file, node.line, true);
+    for statement in &template.statements {
+        if let Kind::Text(text) = &statement.kind {
+            render.output.push(text, &template.file, statement.line, true);
         } else if !render.evaluator.meter.is_spent() {
             let start = render.output.as_str().len();
-            if let Err(Stop::Limit(fault)) = render.node(node, &template.file) {
+            if let Err(Stop::Limit(fault)) = render.statement(statement, &template.file) {
                 render.output.split_off(start);
                 if render.evaluator.meter.is_spent() {
                     host.overruns().fetch_add(1, Ordering::Relaxed);
@@ -42,15 +71,20 @@ pub fn render(template: &Template, host: &dyn Host, faults: &mut Vec<Diagnostic>
             }
         }
     }
+    render.report_vanished(template);
     faults.append(&mut render.evaluator.faults);
-    render.output.into_text()
+    render.output.into_text(content)
 }
 
 struct Render<'a> {
     evaluator: Evaluator<'a>,
     output: Output,
+    /// In a layout, the bytes of the text that it goes around.
+    content_length: Option<usize>,
     /// Whether what is printed now will be taken back, and may end up anywhere.
     is_capturing: bool,
+    is_in_listing: bool,
+    vanished: Vec<Vanished>,
     /// The included files that are open, from the outside.
     includes: Vec<Arc<Path>>,
     /// The included templates whose own faults have been passed on.
@@ -71,21 +105,21 @@ impl Render<'_> {
         }
     }
 
-    fn nodes(&mut self, nodes: &[Node], file: &Arc<Path>) -> Flow {
+    fn statements(&mut self, statements: &[Statement], file: &Arc<Path>) -> Flow {
         meter::check_depth(self.evaluator.depth)?;
         self.evaluator.depth += 1;
-        let flow = nodes.iter().try_for_each(|node| self.node(node, file));
+        let flow = statements.iter().try_for_each(|statement| self.statement(statement, file));
         self.evaluator.depth -= 1;
         flow
     }
 
-    /// Runs a node, and gives its line to the faults that have no place yet.
-    fn node(&mut self, node: &Node, file: &Arc<Path>) -> Flow {
+    /// Runs a statement, and gives its line to the faults that have no place yet.
+    fn statement(&mut self, statement: &Statement, file: &Arc<Path>) -> Flow {
         let placed = |fault: Diagnostic| match fault.location {
             Some(_) => fault,
-            None => fault.at(Location::line(file, node.line)),
+            None => fault.at(Location::line(file, statement.line)),
         };
-        let flow = match self.run(node, file) {
+        let flow = match self.run(statement, file) {
             Err(Stop::Fault(fault)) => {
                 self.evaluator.report(placed(fault));
                 // A fault takes long to make, and a loop may make it again and again.
@@ -96,11 +130,11 @@ impl Render<'_> {
         if let Err(Stop::Limit(fault)) = flow { Err(Stop::Limit(placed(fault))) } else { flow }
     }
 
-    fn run(&mut self, node: &Node, file: &Arc<Path>) -> Flow {
+    fn run(&mut self, statement: &Statement, file: &Arc<Path>) -> Flow {
         self.evaluator.meter.charge(Work::Step, 1)?;
-        let printed = match &node.kind {
-            Kind::Text(text) => return self.print(text, file, node.line, true),
-            Kind::Output(pipeline) => self.evaluator.pipeline(pipeline)?,
+        let printed = match &statement.kind {
+            Kind::Text(text) => return self.print(text, file, statement.line, true),
+            Kind::Output(pipeline) => self.output(pipeline, file, statement.line)?,
             Kind::Assign(name, pipeline) => {
                 let value = self.evaluator.pipeline(pipeline)?;
                 return self.evaluator.assign(name, value);
@@ -111,7 +145,7 @@ impl Render<'_> {
             }
             Kind::Choice(branches) => return self.choose(branches, file),
             Kind::Case(subject, branches) => return self.case(subject, branches, file),
-            Kind::Loop(repeated) => return self.repeat(repeated, file, node.line),
+            Kind::Loop(repeated) => return self.repeat(repeated, file, statement.line),
             Kind::Break => return Err(Stop::Break),
             Kind::Continue => return Err(Stop::Continue),
             Kind::Include(include) => return self.include(include, file),
@@ -120,10 +154,34 @@ impl Render<'_> {
             Kind::Decrement(name) => Value::Int(self.evaluator.count(name, -1)?),
             Kind::Link(path) => self.link(path, file, |host, path| host.link(path))?,
             Kind::PostUrl(name) => self.link(name, file, |host, name| host.post_url(name))?,
-            Kind::Code(language, body) => self.code(language, body, file)?,
+            Kind::Listing(listing) => self.listing(listing, file)?,
+            Kind::Figure(figure) => return self.figure(figure, file, statement.line),
         };
         let text = self.evaluator.text(&printed)?;
-        self.print(&text, file, node.line, false)
+        self.print(&text, file, statement.line, false)
+    }
+
+    /// What `{{ }}` leaves to print.
+    fn output(&mut self, pipeline: &Pipeline, file: &Arc<Path>, line: usize) -> Flow<Value> {
+        if let Some(length) = self.content_length
+            && pipeline.is_only("content")
+            && !self.is_capturing
+            && !self.evaluator.has_set("content")
+        {
+            self.evaluator.meter.charge(Work::ReadByte, self.output.as_str().len())?;
+            if self.output.is_between_tags() {
+                meter::check_length(
+                    self.output.as_str().len() + (self.output.slots() + 1) * length,
+                )?;
+                self.output.push_slot();
+                return Ok(Value::Nil);
+            }
+        }
+        let value = self.evaluator.pipeline(pipeline)?;
+        if value.is_nil() {
+            self.note_nil(pipeline, file, line);
+        }
+        Ok(value)
     }
 
     fn print(&mut self, text: &str, file: &Arc<Path>, line: usize, verbatim: bool) -> Flow {
@@ -133,16 +191,16 @@ impl Render<'_> {
         Ok(())
     }
 
-    fn capture(&mut self, nodes: &[Node], file: &Arc<Path>) -> Flow<String> {
+    fn capture(&mut self, statements: &[Statement], file: &Arc<Path>) -> Flow<String> {
         let start = self.output.as_str().len();
         let was_capturing = std::mem::replace(&mut self.is_capturing, true);
-        let flow = self.nodes(nodes, file);
+        let flow = self.statements(statements, file);
         self.is_capturing = was_capturing;
         let text = self.output.split_off(start);
         flow.map(|()| text)
     }
 
-    fn choose(&mut self, branches: &[(Test, Vec<Node>)], file: &Arc<Path>) -> Flow {
+    fn choose(&mut self, branches: &[(Test, Vec<Statement>)], file: &Arc<Path>) -> Flow {
         for (test, body) in branches {
             let holds = match test {
                 Test::If(condition) => self.evaluator.condition(condition)?,
@@ -150,7 +208,7 @@ impl Render<'_> {
                 Test::Else => true,
             };
             if holds {
-                return self.nodes(body, file);
+                return self.statements(body, file);
             }
         }
         Ok(())
@@ -159,7 +217,7 @@ impl Render<'_> {
     fn case(
         &mut self,
         subject: &Operand,
-        branches: &[(Vec<Operand>, Vec<Node>)],
+        branches: &[(Vec<Operand>, Vec<Statement>)],
         file: &Arc<Path>,
     ) -> Flow {
         let mut has_matched = false;
@@ -171,7 +229,7 @@ impl Render<'_> {
             }
             has_matched |= matches;
             if matches || values.is_empty() && !has_matched {
-                self.nodes(body, file)?;
+                self.statements(body, file)?;
             }
         }
         Ok(())
@@ -191,7 +249,7 @@ impl Render<'_> {
         let length = length.min(items.len() - start);
         self.places.insert(repeated.name.clone(), start + length);
         if length == 0 {
-            return self.nodes(&repeated.otherwise, file);
+            return self.statements(&repeated.otherwise, file);
         }
         let columns = self.amount(repeated.columns.as_ref())?.unwrap_or(length).max(1);
 
@@ -203,7 +261,7 @@ impl Render<'_> {
             self.evaluator.rebind(scope, item.clone(), Some(turn));
             match repeated.is_table {
                 true => self.cell(turn, &repeated.body, file, line),
-                false => self.nodes(&repeated.body, file),
+                false => self.statements(&repeated.body, file),
             }
             .or_else(|stop| if matches!(stop, Stop::Continue) { Ok(()) } else { Err(stop) })
         });
@@ -212,13 +270,13 @@ impl Render<'_> {
     }
 
     /// One turn of `tablerow`.
-    fn cell(&mut self, turn: Turn, body: &[Node], file: &Arc<Path>, line: usize) -> Flow {
+    fn cell(&mut self, turn: Turn, body: &[Statement], file: &Arc<Path>, line: usize) -> Flow {
         let (row, column) = (turn.index / turn.columns + 1, turn.index % turn.columns + 1);
         if column == 1 {
             self.print(&format!("<tr class=\"row{row}\">"), file, line, false)?;
         }
         self.print(&format!("<td class=\"col{column}\">"), file, line, false)?;
-        let flow = self.nodes(body, file);
+        let flow = self.statements(body, file);
         let ends_row = column == turn.columns
             || turn.index + 1 == turn.length
             || matches!(flow, Err(Stop::Break));
@@ -269,36 +327,9 @@ impl Render<'_> {
         let scope =
             (!parameters.is_empty()).then(|| self.evaluator.bind("include", parameters.into()));
         self.includes.push(template.file.clone());
-        let flow = self.nodes(&template.nodes, &template.file);
+        let flow = self.statements(&template.statements, &template.file);
         self.includes.pop();
         scope.into_iter().for_each(|scope| self.evaluator.unbind(scope));
         flow
-    }
-
-    fn link(
-        &mut self,
-        name: &[Node],
-        file: &Arc<Path>,
-        find: fn(&dyn Host, &str) -> Result<String, Diagnostic>,
-    ) -> Flow<Value> {
-        let name = self.capture(name, file)?;
-        self.evaluator.meter.charge(Work::ReadByte, name.len())?;
-        let url = find(self.evaluator.host, name.trim_ascii()).map_err(Stop::Fault)?;
-        // Before Jekyll 4, authors had to write the base path in front of the tag.
-        let (_, base) = self.evaluator.host.address();
-        let base = if self.output.as_str().ends_with(base) { "" } else { base };
-        Ok(format!("{base}{url}").into())
-    }
-
-    fn code(&mut self, language: &str, body: &[Node], file: &Arc<Path>) -> Flow<Value> {
-        let code = self.capture(body, file)?;
-        self.evaluator.meter.charge(Work::ReadByte, code.len())?;
-        let code = code.trim_start_matches('\n').trim_ascii_end();
-        let before = self.output.as_str();
-        let starts_block = !self.is_capturing && (before.is_empty() || before.ends_with("\n\n"));
-        Ok(match self.evaluator.host.is_markdown() && starts_block {
-            true => output::fence(language, code).into(),
-            false => output::preformatted(language, code).into(),
-        })
     }
 }

@@ -1,0 +1,76 @@
+//! Notices samples of other template languages, such as `${{ secrets.KEY }}`, which Liquid takes
+//! for its own variables and so prints as nothing.
+
+use std::iter;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use super::Render;
+use crate::base::diagnostic::{Diagnostic, Location};
+use crate::expand::liquid::expression::Pipeline;
+use crate::expand::liquid::template::{RAW_HINT, Template};
+
+/// Jekyll's own variables, each of which is nil in some places.
+const BUILT_IN: [&str; 7] =
+    ["content", "forloop", "include", "layout", "page", "paginator", "tablerowloop"];
+
+/// One warning is all that a page gets, so a loop need not fill the memory with candidates.
+const MOST: usize = 200;
+
+/// An output that printed nothing, because there is no such variable.
+pub struct Vanished {
+    name: String,
+    place: Location,
+    /// Where it would stand in the output, unless it is known to be a sample wherever it stands.
+    offset: Option<usize>,
+}
+
+impl Render<'_> {
+    /// Notes an output whose value was nil, if its variable does not exist at all.
+    pub(super) fn note_nil(&mut self, pipeline: &Pipeline, file: &Arc<Path>, line: usize) {
+        let before = self.output.as_str();
+        let is_sample = self.is_in_listing || before.ends_with(['$', '`']);
+        if let Some(name) = pipeline.input.variable()
+            && (is_sample || self.prints_markdown())
+            && self.vanished.len() < MOST
+            && !BUILT_IN.contains(&name)
+            && !self.evaluator.has_set(name)
+            && self.evaluator.host.variable(name).is_nil()
+        {
+            let (place, offset) = (Location::line(file, line), Some(before.len()));
+            let offset = offset.filter(|_| !is_sample);
+            self.vanished.push(Vanished { name: name.into(), place, offset });
+        }
+    }
+
+    /// Warns of the first that vanished from code, once all of `template` has been run.
+    pub(super) fn report_vanished(&mut self, template: &Template) {
+        let mut code = None;
+        let is_lost = |vanished: &&Vanished| {
+            let mut templates = iter::once(template).chain(self.reported.iter().map(Arc::as_ref));
+            let mut places = self.evaluator.faults.iter().flat_map(|fault| &fault.location);
+            // A variable that some branch sets is the author's own.
+            !templates.any(|template| template.assigned.contains(&vanished.name))
+                && !places.any(|place| **place == vanished.place)
+                && vanished.offset.is_none_or(|offset| {
+                    let code = code.get_or_insert_with(|| code_ranges(self.output.as_str()));
+                    code.iter().any(|range| range.start < offset && offset < range.end)
+                })
+        };
+        if let Some(Vanished { name, place, .. }) = self.vanished.iter().find(is_lost) {
+            let message = format!("this `{{{{ }}}}` is left out: Liquid has no variable `{name}`");
+            self.evaluator.report(Diagnostic::warning(message).at(place.clone()).hint(RAW_HINT));
+        }
+    }
+}
+
+fn code_ranges(markdown: &str) -> Vec<Range<usize>> {
+    let is_code = |event: &Event| {
+        matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))))
+    };
+    let events = Parser::new(markdown).into_offset_iter();
+    events.filter(|(event, _)| is_code(event)).map(|(_, range)| range).collect()
+}
