@@ -77,7 +77,7 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let inputs = (setup, listing, read, generated, data);
     let sources = graph.task("arrange", inputs, |cx, (setup, listing, read, generated, data)| {
         let manuscripts = read.iter().flatten().chain(generated.iter().flatten()).collect();
-        setup.arrange(manuscripts, &listing.assets, &data, project, input, cx.notes())
+        setup.arrange(manuscripts, &listing, &data, project, input, cx.notes())
     });
 
     // Documents, and the site that joins them

@@ -23,5 +23,8 @@ pub const TEMPLATE_STEPS: u64 = 5_000_000;
 /// How many calls and turns of loops one stylesheet may take.
 pub const SASS_STEPS: usize = 100_000;
 
+/// The bytes of a CSV file's column names, counted once for each row, since each has a copy.
+pub const COLUMN_NAME_BYTES: u64 = 256 << 20;
+
 /// How many values one YAML file may hold once its aliases are expanded.
 pub const YAML_NODES: usize = 1_000_000;

@@ -11,6 +11,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::value::{self, Value};
 use crate::disk::input::real_path;
 use crate::project::package::Package;
+use crate::project::settings::repository;
 
 /// A site's place in a Cargo workspace.
 pub struct Membership {
@@ -82,7 +83,7 @@ impl Membership {
                 description: text("description"),
                 authors: fields.get("authors").texts(),
                 license: text("license"),
-                repository: text("repository"),
+                repository: text("repository").as_deref().map(repository::web_page),
                 rust_version: text("rust-version"),
                 features: Vec::new(),
                 manifest,
@@ -115,7 +116,7 @@ fn facts(package: &cargo_metadata::Package) -> Result<Package> {
         description: package.description.clone(),
         authors: package.authors.clone(),
         license: package.license.clone(),
-        repository: package.repository.clone(),
+        repository: package.repository.as_deref().map(repository::web_page),
         rust_version,
         features: features::describe(&package.features, &manifest),
         ..Package::default()

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use indexmap::IndexMap;
+
 use crate::base::diagnostic::{Diagnostic, Location, Result};
-use crate::base::url;
 use crate::base::value::{self, Map, Value, Yaml};
+use crate::base::{limits, url};
 use crate::disk::input::{Found, Input};
 
 /// A file that cannot be read is reported and left out.
@@ -14,17 +16,56 @@ pub fn load(source: &Path, yaml: Yaml, input: &Input, faults: &mut Vec<Diagnosti
             && (is_folder
                 || url::has_extension(path, &["yml", "yaml", "json", "toml", "csv", "tsv"]))
     };
-    let mut data = Map::default();
-    for found in input.walk(&source.join("_data"), &is_data, faults) {
-        match read(&found, yaml, input) {
-            Ok(value) => insert(&mut data, url::split_extension(&found.path).0, value),
-            Err(fault) => faults.push(fault),
-        }
-    }
-    data.into()
+    let files = input.walk(&source.join("_data"), &is_data, faults);
+    let files: Vec<_> =
+        files.iter().map(|found| (url::split_extension(&found.path).0, found)).collect();
+    folder(&files, yaml, input, faults)
 }
 
-fn read(Found { path, file }: &Found, yaml: Yaml, input: &Input) -> Result<Value> {
+/// The map of one folder. Each file comes with the rest of its path, less the extension.
+fn folder(
+    files: &[(&str, &Found)],
+    yaml: Yaml,
+    input: &Input,
+    faults: &mut Vec<Diagnostic>,
+) -> Value {
+    let mut entries = IndexMap::<_, Vec<_>, foldhash::fast::RandomState>::default();
+    for &(path, found) in files {
+        let (name, rest) = path.split_once('/').unwrap_or((path, ""));
+        entries.entry(name).or_default().push((rest, found));
+    }
+    let mut map = Map::default();
+    for (&name, files) in &entries {
+        let (own, inner): (Vec<_>, Vec<_>) = files.iter().partition(|(rest, _)| rest.is_empty());
+        let used = own.last().map(|&(_, found)| found);
+        let value = match used {
+            Some(found) => {
+                read(found, yaml, input, faults).map_err(|fault| faults.push(fault)).ok()
+            }
+            None => Some(folder(&inner, yaml, input, faults)),
+        };
+        if let Some(used) = used.filter(|_| files.len() > 1) {
+            let message = format!("other data is also called `{name}`, and only this file is used");
+            faults
+                .push(Diagnostic::warning(message).in_file(&used.file).hint("rename one of them"));
+        }
+        // Templates reach these with a dot, so a name loses what could not stand there. If that
+        // makes it another's, it stays as it is, for `data["v1.0"]` to find.
+        let key = name
+            .replace(|c: char| !c.is_alphanumeric() && !"_- ".contains(c), "")
+            .replace(' ', "_");
+        let is_taken = entries.contains_key(&*key) || map.contains_key(&key);
+        map.extend(value.map(|value| (if is_taken { name.into() } else { key }, value)));
+    }
+    map.into()
+}
+
+fn read(
+    Found { path, file }: &Found,
+    yaml: Yaml,
+    input: &Input,
+    faults: &mut Vec<Diagnostic>,
+) -> Result<Value> {
     let text = input.text(file)?;
     match &*url::split_extension(path).1.to_ascii_lowercase() {
         "json" => serde_json::from_str(&text).or_else(|error| {
@@ -37,36 +78,66 @@ fn read(Found { path, file }: &Found, yaml: Yaml, input: &Input) -> Result<Value
             })
         }),
         "toml" => value::from_toml(&text, file),
-        "csv" => records(&text, ',', file),
-        "tsv" => records(&text, '\t', file),
+        "csv" => table(&text, ',', file, faults),
+        "tsv" => table(&text, '\t', file, faults),
         _ => yaml.read(&text, file, 1),
     }
 }
 
-fn insert(map: &mut Map, path: &str, value: Value) {
-    let (name, rest) = path.split_once('/').map_or((path, None), |(name, rest)| (name, Some(rest)));
-    // Templates reach these with a dot, so a name loses what could not stand there.
-    let key =
-        name.replace(|c: char| !c.is_alphanumeric() && !"_- ".contains(c), "").replace(' ', "_");
-    match (rest, map.entry(key).or_insert_with(|| Map::default().into())) {
-        (Some(rest), Value::Map(folder)) => insert(std::sync::Arc::make_mut(folder), rest, value),
-        (Some(_), _) => {}
-        (None, slot) => *slot = value,
-    }
+/// Reads any text as a table.
+#[cfg(any(test, fuzzing))]
+pub fn records(text: &str, separator: char, file: &Path) -> Result<Value> {
+    table(text, separator, file, &mut Vec::new())
 }
 
 /// A map for each row, with the keys of the first.
-pub fn records(text: &str, separator: char, file: &Path) -> Result<Value> {
-    let rows = rows(text, separator).map_err(|quote| {
+fn table(text: &str, usual: char, file: &Path, faults: &mut Vec<Diagnostic>) -> Result<Value> {
+    let (separator, body) = separator(text, usual);
+    let rows = rows(body, separator).map_err(|quote| {
         Diagnostic::error("this quote is never closed")
-            .at(Location::offset(file, text, quote))
+            .at(Location::offset(file, text, text.len() - body.len() + quote))
             .hint("close it, and write `\"\"` for a quote inside quotes")
     })?;
-    let mut rows = rows.into_iter().filter(|row| row.iter().any(|cell| !cell.is_empty()));
+    let is_filled = |cells: &[String]| cells.iter().any(|cell| !cell.is_empty());
+    let mut rows = rows.into_iter().filter(|row| is_filled(row));
     let keys = rows.next().unwrap_or_default();
+    let rows: Vec<_> = rows.collect();
+    let repeated =
+        rows.iter().flat_map(|row| keys.iter().take(row.len())).map(|key| key.len() as u64);
+    if repeated.sum::<u64>() > limits::COLUMN_NAME_BYTES {
+        let most = limits::COLUMN_NAME_BYTES >> 20;
+        let message = format!("the columns' names, once for each row, are more than {most} MiB");
+        return Err(Diagnostic::error(message)
+            .at(Location::line(file, 1))
+            .hint("the first row should hold short names"));
+    }
+    if let Some(row) = rows.iter().position(|row| row.get(keys.len()..).is_some_and(is_filled)) {
+        let message = format!("record {} has more cells than the first row has names", row + 1);
+        let hint =
+            format!("the rest are left out: put quotes around a value that holds {separator:?}");
+        faults.push(Diagnostic::warning(message).in_file(file).hint(hint));
+    }
     let value = |cell: String| if cell.is_empty() { Value::Nil } else { cell.into() };
-    let record = |row: Vec<_>| Map::from_iter(keys.iter().cloned().zip(row.into_iter().map(value)));
-    Ok(rows.map(|row| record(row).into()).collect())
+    let record = |row: Vec<_>| {
+        Map::from_iter(row.into_iter().zip(&keys).map(|(cell, key)| (key.clone(), value(cell))))
+    };
+    Ok(rows.into_iter().map(|row| record(row).into()).collect())
+}
+
+/// What separates the cells, and the text of the table. A spreadsheet saves a CSV with semicolons
+/// wherever the comma is the decimal mark, and may say so in a line of its own.
+fn separator(text: &str, usual: char) -> (char, &str) {
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    let declared =
+        first.trim_matches('"').split_once('=').filter(|(key, _)| key.eq_ignore_ascii_case("sep"));
+    if let Some(separator) = declared.and_then(|(_, value)| value.chars().next()) {
+        return (separator, rest);
+    }
+    let header = text.lines().find(|line| !line.is_empty()).unwrap_or_default();
+    let count =
+        |c: char| header.split('"').step_by(2).map(|bare| bare.matches(c).count()).sum::<usize>();
+    // Of several that are as common, the last is taken.
+    ([',', '\t', ';', usual].into_iter().max_by_key(|&c| count(c)).unwrap_or(usual), text)
 }
 
 /// The cells of each row, or else the offset of a quote that stays open.

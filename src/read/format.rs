@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Asset, Manuscript, Sources};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::value::{Value, Yaml};
-use crate::disk::input::{Found, Input};
+use crate::disk::input::{Found, IgnoredFiles, Input};
 use crate::document::markdown::Dialect;
 use crate::project::package::Package;
 use crate::project::settings::Settings;
@@ -50,11 +50,19 @@ pub struct Listing {
     /// Text files that may be pages.
     pub texts: Vec<Found>,
     pub assets: Vec<Asset>,
+    /// Those among both that are published only if something names them.
+    pub ignored: IgnoredFiles,
+    /// The ignored files that the settings do not name. The setup moves them here.
+    pub held_texts: Vec<Found>,
+    pub held_assets: Vec<Asset>,
+    /// Whether the site asks for its drafts to be published.
+    pub shows_drafts: bool,
 }
 
 /// All that a format needs to arrange a site.
 pub struct Material<'a> {
     /// Those of [`Listing::texts`] that could be read, in order, and then the hooks' pages.
+    /// None is a draft.
     pub manuscripts: Vec<&'a Manuscript>,
     pub assets: &'a [Asset],
     /// The files in `_data`, as nested maps.

@@ -44,25 +44,33 @@ impl Manuscript {
     /// may be `published: false`.
     pub fn split(path: &str, file: &Arc<Path>, mut text: String, yaml: Yaml) -> Result<Self> {
         let mut lines = text.split_inclusive('\n');
-        let Some(opening) = lines.next().filter(|line| line.trim_end() == "---") else {
+        let Some(opening) = lines.next().filter(|line| matches!(line.trim_end(), "---" | "+++"))
+        else {
             return Ok(Self::whole(path, file, text));
         };
+        let is_toml = opening.starts_with('+');
+        let closings: &[_] = if is_toml { &["+++"] } else { &["---", "..."] };
         let fault =
             |message, hint| Diagnostic::error(message).at(Location::line(file, 1)).hint(hint);
         let (mut end, mut line_number) = (opening.len(), 2);
         let closing = loop {
             match lines.next() {
-                Some(line) if matches!(line.trim_end(), "---" | "...") => break line,
+                Some(line) if closings.contains(&line.trim_end()) => break line,
                 Some(line) => (end, line_number) = (end + line.len(), line_number + 1),
                 None => {
                     return Err(fault(
                         "the front matter is never closed",
-                        "end it with a line of `---`, or write `***` for a rule",
+                        "end it with a line like its first, or write `***` for a rule",
                     ));
                 }
             }
         };
-        let front_matter = match yaml.read(&text[opening.len()..end], file, 2)? {
+        let front_matter = match is_toml {
+            // The opening's line break keeps the numbers of the lines true.
+            true => value::from_toml(&text[opening.len() - 1..end], file).map(with_plain_dates)?,
+            false => yaml.read(&text[opening.len()..end], file, 2)?,
+        };
+        let front_matter = match front_matter {
             Value::Nil => value::Map::default().into(),
             map @ Value::Map(_) => map,
             _ => {
@@ -110,7 +118,7 @@ impl Manuscript {
     /// The index of the line that sets `key`, and what follows the colon there.
     fn entry(&self, key: &str) -> Option<(usize, &str)> {
         self.header.lines().enumerate().find_map(|(index, line)| {
-            Some((index, line.strip_prefix(key)?.trim_start().strip_prefix(':')?))
+            Some((index, line.strip_prefix(key)?.trim_start().strip_prefix([':', '='])?))
         })
     }
 
@@ -142,4 +150,13 @@ impl Manuscript {
             front_matter,
         }
     }
+}
+
+/// `table`, with its TOML dates as text. Their parser hands each over as a table of one key.
+fn with_plain_dates(table: Value) -> Value {
+    let plain = |(key, value): (&str, &Value)| {
+        let date = Some(value.get("$__toml_private_datetime")).filter(|date| !date.is_nil());
+        (key.to_owned(), date.unwrap_or(value).clone())
+    };
+    value::Map::from_iter(table.entries().map(plain)).into()
 }

@@ -4,18 +4,25 @@
 //! really leads, after every `..` and symbolic link.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 use std::{fs, io};
 
+use super::git::Git;
 use super::unreadable;
 use crate::base::diagnostic::{Diagnostic, Result};
+
+/// The one folder whose name starts with a dot because it is meant to be published.
+const WELL_KNOWN: &str = ".well-known";
+
+/// Dotfiles that are addressed to a web server.
+const SERVER_FILES: [&str; 3] = [".htaccess", ".nojekyll", ".domains"];
 
 /// The parts of the disk that a build may read.
 #[derive(Clone, Debug, Default)]
 pub struct Bounds {
-    /// The source folder, and the repository and the workspace that hold it.
+    /// The source folder, then the repository and the workspace that hold it.
     pub project: Vec<PathBuf>,
     /// Files and folders that the person who runs the build has allowed, dotfiles included.
     pub allowed: Vec<PathBuf>,
@@ -26,6 +33,7 @@ pub struct Bounds {
 #[derive(Debug)]
 pub(super) struct Guard {
     bounds: Bounds,
+    pub git: Git,
     /// The real path of each folder met so far. Resolving one costs a system call per segment.
     folders: RwLock<HashMap<OsString, PathBuf>>,
     /// Dotfiles that a site asked by name to publish, such as `.htaccess`.
@@ -40,13 +48,18 @@ impl Guard {
             allowed: real(bounds.allowed),
             outputs: real(bounds.outputs),
         };
-        Self { bounds, folders: RwLock::default(), published: RwLock::default() }
+        Self {
+            bounds,
+            git: Git::default(),
+            folders: RwLock::default(),
+            published: RwLock::default(),
+        }
     }
 
     /// The metadata of `file`, if it is an ordinary file within bounds.
     pub fn admit(&self, file: &Path) -> Result<fs::Metadata> {
         let (real, metadata) = self.resolve(file).map_err(|error| unreadable(file, &error))?;
-        self.check(file, &real)?;
+        self.check(file, &real, metadata.is_dir())?;
         if !metadata.is_file() {
             // Reading a pipe or a device could block for ever.
             return Err(unreadable(file, &io::Error::other("it is not an ordinary file")));
@@ -55,34 +68,42 @@ impl Guard {
     }
 
     /// Refuses `path`, which leads to `real`, if that is out of bounds.
-    pub fn check(&self, path: &Path, real: &Path) -> Result<()> {
+    pub fn check(&self, path: &Path, real: &Path, is_folder: bool) -> Result<()> {
         if self.is_allowed(real) {
             return Ok(());
         }
-        let is_dotfile = || {
-            real.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-                && !self.bounds.project.iter().any(|root| root == real)
-                && !self.published.read().unwrap_or_else(PoisonError::into_inner).contains(path)
+        let Some(inner) = self.within_project(real) else {
+            return Err(refused(path, "leads outside the project"));
         };
-        match self.within_project(real) {
-            None => Err(refused(path, "leads outside the project")),
-            // A checkout in CI keeps its access token in `.git/config`.
-            Some(inner) if inner.iter().any(|name| name.eq_ignore_ascii_case(".git")) => {
-                Err(refused(path, "leads into `.git`"))
-            }
-            Some(_) if is_dotfile() => Err(refused(path, "is a dotfile, which may hold secrets")),
-            Some(_) => Ok(()),
+        let Some(depth) = inner.iter().position(is_hidden) else { return Ok(()) };
+        // A checkout in CI keeps its access token in `.git/config`.
+        if inner.iter().any(|name| name.eq_ignore_ascii_case(".git")) {
+            return Err(refused(path, "leads into `.git`"));
+        }
+        let below = inner.iter().count() - depth - 1;
+        let is_tracked = || self.git.tracks(real, real.ancestors().nth(below).unwrap_or(real));
+        if let Some(name) = real.file_name().filter(|&name| !is_folder && is_hidden(name)) {
+            let is_asked_for =
+                self.published.read().unwrap_or_else(PoisonError::into_inner).contains(path);
+            let is_own =
+                || self.bounds.project.first().is_some_and(|source| real.starts_with(source));
+            let is_for_server = below == 0 && SERVER_FILES.iter().any(|known| name == *known);
+            return match is_asked_for && (is_for_server || is_own() && is_tracked()) {
+                true => Ok(()),
+                false => Err(refused(path, "is a dotfile, which may hold secrets")),
+            };
+        }
+        match is_tracked() {
+            true => Ok(()),
+            false => Err(refused(path, "is in a hidden folder, and git is not known to track it")),
         }
     }
 
     /// Refuses a symbolic link that would publish what a walk leaves out.
-    pub fn check_link(&self, link: &Path, real: &Path) -> Result<()> {
-        self.check(link, real)?;
-        let is_private = |name: &std::ffi::OsStr| {
-            name.as_encoded_bytes().starts_with(b".")
-                || name == "Cargo.toml"
-                || name == "Cargo.lock"
-        };
+    pub fn check_link(&self, link: &Path, real: &Path, is_folder: bool) -> Result<()> {
+        self.check(link, real, is_folder)?;
+        let is_private =
+            |name: &OsStr| is_hidden(name) || name == "Cargo.toml" || name == "Cargo.lock";
         let private = self.within_project(real).is_some_and(|inner| inner.iter().any(is_private))
             || self.bounds.outputs.iter().any(|output| real.starts_with(output));
         if private && !self.is_allowed(real) {
@@ -127,6 +148,12 @@ impl Guard {
         self.folders.write().unwrap_or_else(PoisonError::into_inner).insert(folder.into(), real);
         Ok((resolved, metadata))
     }
+}
+
+/// Whether the name of a file or folder marks it as private.
+pub fn is_hidden(name: impl AsRef<OsStr>) -> bool {
+    let name = name.as_ref();
+    name.as_encoded_bytes().starts_with(b".") && name != WELL_KNOWN
 }
 
 fn refused(path: &Path, reason: &str) -> Diagnostic {

@@ -6,6 +6,8 @@
 #![allow(clippy::disallowed_methods, reason = "this is the door that the ban points to")]
 
 mod confine;
+pub mod git;
+mod gitignore;
 mod stamp;
 mod walk;
 
@@ -15,12 +17,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
-pub use self::confine::{Bounds, real_path};
+pub use self::confine::{Bounds, is_hidden, real_path};
 pub use self::stamp::Stamp;
 pub(super) use self::stamp::digest_of;
-pub use self::walk::Found;
 #[cfg(feature = "cli")]
 pub use self::walk::is_never_content;
+pub use self::walk::{Found, IgnoredFiles};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::limits;
 
@@ -52,6 +54,13 @@ enum Access {
 impl Input {
     pub fn new(bounds: Bounds) -> Self {
         Self { guard: confine::Guard::new(bounds), log: Mutex::default() }
+    }
+
+    /// Takes the files in `folder` as tracked and none as ignored, because they came out of git.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no build reads an export yet"))]
+    pub fn with_export(mut self, folder: &Path) -> Self {
+        self.guard.git.export(real_path(folder));
+        self
     }
 
     /// A text file, without a byte order mark and with `\n` for every line ending.
@@ -152,4 +161,25 @@ fn unreadable(file: &Path, error: &io::Error) -> Diagnostic {
         _ => Diagnostic::error(format!("cannot read `{name}`: {error}")),
     };
     diagnostic.in_file(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_of_an_export_is_tracked() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = real_path(folder.path());
+        fs::create_dir(root.join(".github")).unwrap();
+        for name in [".gitignore", ".github/ci.yml", "a.md"] {
+            fs::write(root.join(name), "a.md").unwrap();
+        }
+        let view = |input: Input| {
+            let (_, ignored) = input.walk_site(&root, &|path, _| path == "a.md", &mut Vec::new());
+            (input.text(&root.join(".github/ci.yml")).is_ok(), ignored.len())
+        };
+        let input = || Input::new(Bounds { project: vec![root.clone()], ..Bounds::default() });
+        assert_eq!([view(input()), view(input().with_export(&root))], [(false, 1), (true, 0)]);
+    }
 }

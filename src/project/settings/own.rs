@@ -14,11 +14,11 @@ use crate::project::package::Package;
 const FILE: &str = "trifold.toml";
 
 #[rustfmt::skip]
-const KEYS: [&str; 29] = [
+const KEYS: [&str; 30] = [
     "accent", "allow-links", "authors", "baseurl", "book", "branch", "color-scheme", "css",
-    "description", "direction", "edit-url", "exclude", "favicon", "fonts", "footer", "head", "js",
-    "language", "links", "logo", "min-pages", "offline", "offline-exclude", "paper", "redirects",
-    "repository", "search", "title", "url",
+    "description", "direction", "edit-url", "exclude", "favicon", "fonts", "footer", "head",
+    "include", "js", "language", "links", "logo", "min-pages", "offline", "offline-exclude",
+    "paper", "redirects", "repository", "search", "title", "url",
 ];
 
 /// One table of settings, and the file that it stands in.
@@ -32,8 +32,10 @@ pub struct Layer {
 /// What the layers ask of the sources, rather than of the finished site.
 #[derive(Debug, Default)]
 pub struct Requests {
-    /// Patterns of files to leave out.
-    pub exclude: Vec<String>,
+    /// Patterns of files to leave out, and where each was written.
+    pub exclude: Vec<(String, Location)>,
+    /// The same for files to publish although git ignores them.
+    pub include: Vec<(String, Location)>,
     /// Files from outside the content folder, by their paths in the site.
     pub files: Vec<(String, PathBuf)>,
     /// Old paths, new URLs, and where each pair was written.
@@ -122,7 +124,8 @@ impl Layer {
                         field.choice(&[("a4", Paper::A4), ("letter", Paper::Letter)])?
                 }
                 "fonts" => settings.fonts = field.texts()?,
-                "exclude" => requests.exclude.extend(field.texts()?),
+                "exclude" => requests.exclude.extend(field.patterns()?),
+                "include" => requests.include.extend(field.patterns()?),
                 "redirects" => requests.redirects.extend(field.redirects()?),
                 "allow-links" => settings.allow_links.extend(field.texts()?),
                 "min-pages" => settings.min_pages = field.count()?,
@@ -170,6 +173,11 @@ impl Field<'_> {
         texts.collect::<Option<_>>().ok_or_else(|| self.expected("a list of texts", "[\"...\"]"))
     }
 
+    fn patterns(&self) -> Result<Vec<(String, Location)>> {
+        let origin = self.locate(self.key);
+        Ok(self.texts()?.into_iter().map(|pattern| (pattern, origin.clone())).collect())
+    }
+
     fn flag(&self) -> Result<bool> {
         self.value.as_bool().ok_or_else(|| self.expected("`true` or `false`", "false"))
     }
@@ -193,7 +201,7 @@ impl Field<'_> {
 
     fn colour(&self) -> Result<String> {
         let text = self.text()?.trim().to_owned();
-        let is_plain = !text.is_empty()
+        let is_plain = (1..200).contains(&text.len())
             && text.chars().all(|c| c.is_ascii_alphanumeric() || "#(),.%/ -".contains(c));
         // Sass knows the names and the hexadecimal forms, but not the newer functions.
         let is_known = || {

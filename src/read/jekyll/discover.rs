@@ -8,7 +8,7 @@ use super::{permalink, unsupported};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::value::Value;
 use crate::base::{glob, url};
-use crate::disk::input::{Found, Input};
+use crate::disk::input::{Found, Input, is_hidden};
 use crate::read::{Asset, Content, Listing};
 
 const ALWAYS_EXCLUDED: [&str; 7] = [
@@ -35,9 +35,14 @@ pub fn list(
 ) -> Listing {
     let filter = Filter::new(config);
     let keep = |path: &str, is_folder| filter.keeps(path, is_folder) && !excluded(path);
-    let mut listing = Listing::default();
+    let (files, mut ignored) = input.walk_site(&config.folder, &keep, faults);
+    for found in files.iter().filter(|found| filter.names(&found.path)) {
+        ignored.remove(&found.file);
+    }
+    let shows_drafts = config.is_on("unpublished");
+    let mut listing = Listing { ignored, shows_drafts, ..Listing::default() };
     let mut replaced = Vec::new();
-    for found in input.walk(&config.folder, &keep, faults) {
+    for found in files {
         if unsupported::is_theme_asset(&found.path) {
             replaced.push(found);
         } else if url::is_markdown(&found.path) || opens_with_dashes(&found, input) {
@@ -49,7 +54,10 @@ pub fn list(
     faults.extend(unsupported::theme_assets(&replaced));
     for entry in config.get("bundle_extra").items() {
         match extra(config, entry, input) {
-            Ok(asset) => listing.assets.push(asset),
+            Ok(asset) => {
+                listing.ignored.remove(&asset.file);
+                listing.assets.push(asset);
+            }
             Err(fault) => faults.push(fault.at(config.locate("bundle_extra"))),
         }
     }
@@ -75,7 +83,7 @@ fn extra(config: &Config, entry: &Value, input: &Input) -> Result<Asset, Diagnos
             .hint("give it a `src`, and a `dest` that names a file inside the site"));
     };
     let file = config.folder.join(source);
-    input.stamp(&file)?;
+    input.admit(&file)?;
     Ok(Asset { path, file: file.into(), content: Content::Copy })
 }
 
@@ -140,6 +148,11 @@ impl<'a> Filter<'a> {
         self.include.iter().any(|pattern| pattern.trim_end_matches('/') == path)
     }
 
+    /// Whether `include` asks for this very file, and not just for a folder that holds it.
+    fn names(&self, path: &str) -> bool {
+        self.is_named(path) || self.is_named(url::file_name(path))
+    }
+
     /// Whether this belongs to the site, given that its folder does.
     fn admits(&self, path: &str, is_folder: bool) -> bool {
         let name = url::file_name(path);
@@ -152,8 +165,9 @@ impl<'a> Filter<'a> {
             collections.folder.starts_with(full)
                 || collections.place(full).is_some_and(|place| place.inner.is_empty())
         };
-        let is_special =
-            name.starts_with(['.', '#', '~']) || self.hides_underscores && name.starts_with('_');
+        let is_special = is_hidden(name)
+            || name.starts_with(['#', '~'])
+            || self.hides_underscores && name.starts_with('_');
         let is_excluded = |path: &str| {
             let bare = path.trim_end_matches('/');
             self.exclude

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::url::{self, Route};
-use crate::disk::input::{Found, Input, real_path};
+use crate::disk::input::{Found, Input, is_hidden, real_path};
 use crate::document::markdown::Dialect;
 use crate::expand::directives::{self, Directives};
 use crate::project::settings::Settings;
@@ -92,12 +92,12 @@ impl Format for Book {
         let keep = |path: &str, _| {
             let is_ours =
                 plain::RESERVED.contains(&path) || self.config.tooling.contains(&src.join(path));
-            !(url::file_name(path).starts_with('.') || is_ours || excluded(path))
+            let name = url::file_name(path);
+            !(is_hidden(name) || name == "node_modules" || is_ours || excluded(path))
         };
-        let (markdown, others): (Vec<_>, Vec<_>) = input
-            .walk(src, &keep, faults)
-            .into_iter()
-            .partition(|found| url::is_markdown(&found.path));
+        let (files, mut ignored) = input.walk_site(src, &keep, faults);
+        let (markdown, others): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|found| url::is_markdown(&found.path));
         // A summary that works on macOS or Windows may spell a name in another case.
         let by_spelling: HashMap<_, _> =
             markdown.iter().map(|found| (found.path.to_lowercase(), &found.file)).collect();
@@ -111,6 +111,7 @@ impl Format for Book {
                 by_spelling.get(&path.to_lowercase()).map(|&file| file.clone())
             };
             if let Some(file) = file.filter(|_| !excluded(&path)) {
+                ignored.remove(&file);
                 texts.entry(path.clone()).or_insert(Found { path, file });
             }
         }
@@ -120,9 +121,10 @@ impl Format for Book {
             .collect();
         for extra in &self.config.assets {
             assets.retain(|asset| asset.path != extra.path);
+            ignored.remove(&extra.file);
             assets.push(extra.clone());
         }
-        Ok(Listing { texts: texts.into_values().collect(), assets })
+        Ok(Listing { texts: texts.into_values().collect(), assets, ignored, ..Listing::default() })
     }
 
     fn read(&self, path: &str, file: &Arc<Path>, text: String) -> Result<Manuscript> {
@@ -156,9 +158,13 @@ impl Format for Book {
             pages: &mut pages,
             ids,
             placed: Default::default(),
+            has_gaps: false,
             faults,
         };
         let mut outline = placer.entries(&self.summary);
+        if placer.has_gaps {
+            renumber(&mut outline, "");
+        }
         let placed = placer.placed;
         let unlisted = (0..pages.len()).filter(|id| pages[*id].generated && !placed.contains(id));
         outline.extend(unlisted.map(|id| Entry::new(Kind::Page(id))));
@@ -198,45 +204,66 @@ struct Placer<'a> {
     pages: &'a mut [Page],
     ids: HashMap<&'a str, PageId>,
     placed: foldhash::HashSet<PageId>,
+    /// Whether a chapter was left out.
+    has_gaps: bool,
     faults: &'a mut Vec<Diagnostic>,
 }
 
 impl Placer<'_> {
     fn entries(&mut self, items: &[Item]) -> Vec<Entry> {
-        let entry = |item: &Item| Entry {
-            kind: self.kind(item),
-            label: Some(item.label.clone()).filter(|label| !label.is_empty()),
-            number: item.number.clone().filter(|_| self.book.config.shows_numbers()),
-            hidden: false,
-            children: self.entries(&item.children),
-        };
-        items.iter().map(entry).collect()
+        let mut entries = Vec::new();
+        for item in items {
+            let (kind, children) = (self.kind(item), self.entries(&item.children));
+            let Some(kind) = kind else {
+                self.has_gaps = true;
+                entries.extend(children);
+                continue;
+            };
+            entries.push(Entry {
+                kind,
+                label: Some(item.label.clone()).filter(|label| !label.is_empty()),
+                number: item.number.clone().filter(|_| self.book.config.shows_numbers()),
+                hidden: false,
+                children,
+            });
+        }
+        entries
     }
 
-    fn kind(&mut self, item: &Item) -> Kind {
+    /// `None` for a chapter that is not published, whose title is as private as its text.
+    fn kind(&mut self, item: &Item) -> Option<Kind> {
         let (path, fragment) = match &item.target {
             Target::Chapter { path, fragment } => (path, fragment),
-            Target::Url(url) => return Kind::Link { url: url.clone(), new_tab: false },
-            Target::Draft => return Kind::Group,
-            Target::Part => return Kind::Part,
-            Target::Separator => return Kind::Separator,
+            Target::Url(url) => return Some(Kind::Link { url: url.clone(), new_tab: false }),
+            Target::Draft => return Some(Kind::Group),
+            Target::Part => return Some(Kind::Part),
+            Target::Separator => return Some(Kind::Separator),
         };
         let Some(&page) = self.ids.get(&*site_path(path)) else {
-            // A chapter that exists but could not be read has been reported already.
-            if !self.input.is_file(&self.book.config.src.join(path.trim_start_matches('/'))) {
-                let fault = Diagnostic::error(format!("the chapter `{path}` does not exist"))
-                    .at(Location::line(&self.book.summary_file, item.line));
-                self.faults.push(fault.hint("create the file, or write `[Title]()` for a draft"));
+            let (src, path) = (&self.book.config.src, path.trim_start_matches('/'));
+            if self.input.is_file(&src.join(path)) {
+                return None;
             }
-            return Kind::Group;
+            let fault = Diagnostic::error(format!("the chapter `{path}` does not exist"))
+                .at(Location::line(&self.book.summary_file, item.line));
+            self.faults.push(fault.hint("create the file, or write `[Title]()` for a draft"));
+            return Some(Kind::Group);
         };
         let is_first = self.placed.insert(page);
         if is_first && !item.label.is_empty() {
             self.pages[page].title = Some(item.label.clone());
         }
-        match fragment {
+        Some(match fragment {
             Some(fragment) if !is_first => Kind::Section { page, fragment: fragment.clone() },
             _ => Kind::Page(page),
-        }
+        })
+    }
+}
+
+/// Closes the gaps in the numbers of `entries`, which stand below the chapter numbered `parent`.
+fn renumber(entries: &mut [Entry], parent: &str) {
+    for (entry, count) in entries.iter_mut().filter(|entry| entry.number.is_some()).zip(1..) {
+        let number = entry.number.insert(format!("{parent}{count}."));
+        renumber(&mut entry.children, number);
     }
 }

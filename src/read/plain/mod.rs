@@ -4,13 +4,14 @@ mod outline;
 
 use std::path::{Path, PathBuf};
 
+use super::setup::draft::Marker;
 use super::{
     Asset, Content, Destination, Format, Listing, Manuscript, Material, Redirect, Sources, name,
 };
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::url::{self, Route};
 use crate::base::value::Yaml;
-use crate::disk::input::{Input, real_path};
+use crate::disk::input::{Input, is_hidden, real_path};
 use crate::document::markdown::{self, Dialect};
 use crate::expand::directives::{self, Directives};
 use crate::project::settings::Settings;
@@ -31,7 +32,7 @@ impl Folder {
             let home =
                 Manuscript::split(name, &file, input.optional_text(&file).ok()??, Yaml::V1_2)
                     .ok()
-                    .filter(is_published)?;
+                    .filter(|home| Marker::of(home).is_none())?;
             home.spell("title", home.front_matter.get("title"))
                 .or_else(|| markdown::first_heading(home.body.as_str(), &Dialect::default()))
         };
@@ -66,10 +67,11 @@ impl Format for Folder {
             let name = url::file_name(path);
             let is_tooling =
                 name == "node_modules" || is_package && url::has_extension(path, &["rs"]);
-            !(name.starts_with('.') || is_tooling || RESERVED.contains(&path) || excluded(path))
+            !(is_hidden(name) || is_tooling || RESERVED.contains(&path) || excluded(path))
         };
-        let mut listing = Listing::default();
-        for found in input.walk(&self.root, &keep, faults) {
+        let (files, ignored) = input.walk_site(&self.root, &keep, faults);
+        let mut listing = Listing { ignored, ..Listing::default() };
+        for found in files {
             if !url::is_markdown(&found.path) {
                 listing.assets.push(Asset {
                     path: found.path,
@@ -85,11 +87,7 @@ impl Format for Folder {
     }
 
     fn arrange(&self, material: Material, faults: &mut Vec<Diagnostic>) -> Result<Sources> {
-        let published: Vec<_> = material
-            .manuscripts
-            .into_iter()
-            .filter(|manuscript| is_published(manuscript))
-            .collect();
+        let published = material.manuscripts;
         let routes = name::routes(published.iter().map(|manuscript| manuscript.path.as_str()));
         let (mut pages, mut manuscripts, mut redirects) = (Vec::new(), Vec::new(), Vec::new());
         for (manuscript, route) in published.into_iter().zip(routes) {
@@ -140,9 +138,4 @@ impl Format for Folder {
             expander: Box::new(Directives { package: material.package.cloned() }),
         })
     }
-}
-
-fn is_published(manuscript: &Manuscript) -> bool {
-    let flag = |key| manuscript.front_matter.get(key).as_bool();
-    flag("published") != Some(false) && flag("draft") != Some(true)
 }

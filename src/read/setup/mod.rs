@@ -1,15 +1,22 @@
 //! Chooses a site's format, merges its settings, and takes the format through its steps.
 
+pub(super) mod draft;
+mod ignored;
+mod selection;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use self::draft::Marker;
+use self::ignored::Held;
+use self::selection::Selection;
 use super::{
     Asset, Content, Format, Listing, Manuscript, Material, Redirect, Sources, data, diagrams,
     jekyll, mdbook, plain,
 };
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::url;
 use crate::base::value::Value;
-use crate::base::{glob, url};
 use crate::disk::input::{self, Found, Input};
 use crate::disk::output;
 use crate::document::markdown::Dialect;
@@ -25,6 +32,9 @@ pub struct Setup {
     pub folder: PathBuf,
     format: Box<dyn Format>,
     requests: Requests,
+    excluded: Selection,
+    /// What is published even if git ignores it.
+    included: Selection,
 }
 
 impl Setup {
@@ -53,18 +63,37 @@ impl Setup {
         for layer in own::layers(source, package, input)? {
             layer.apply(&mut settings, &mut requests, &folder, input)?;
         }
+        repository::tidy(&mut settings);
         let top = project.repository.as_deref().or_else(|| package?.manifest.parent());
         if let Some(within) = top.and_then(|top| folder.strip_prefix(top).ok()) {
-            let branch = requests.branch.as_deref().or(project.branch.as_deref()).unwrap_or("main");
-            repository::link(&mut settings, branch, &url::from_disk(within));
+            let (asked, default) = (requests.branch.as_deref(), project.branch.as_deref());
+            repository::link(&mut settings, asked, default, &url::from_disk(within));
         }
         settings.finish(overrides);
-        Ok(Self { settings: settings.into(), dialect: format.dialect(), folder, format, requests })
+        Ok(Self {
+            settings: settings.into(),
+            dialect: format.dialect(),
+            excluded: Selection::new(&requests.exclude, &folder, input, faults),
+            included: Selection::new(&requests.include, &folder, input, faults),
+            folder,
+            format,
+            requests,
+        })
     }
 
     /// Lists the site's files.
     pub fn discover(&self, input: &Input, faults: &mut Vec<Diagnostic>) -> Result<Listing> {
-        let mut listing = self.format.discover(input, &|path| self.excludes(path), faults)?;
+        let mut listing = self.format.discover(input, &|path| self.excluded.has(path), faults)?;
+        let Listing { texts, assets, ignored, held_texts, held_assets, .. } = &mut listing;
+        if !ignored.is_empty() {
+            let is_held = |path: &str, file: &Path| {
+                ignored.contains(file)
+                    && !self.included.has(path)
+                    && !self.requests.files.iter().any(|(named, _)| named == path)
+            };
+            held_texts.extend(texts.extract_if(.., |found| is_held(&found.path, &found.file)));
+            held_assets.extend(assets.extract_if(.., |asset| is_held(&asset.path, &asset.file)));
+        }
         for (path, file) in &self.requests.files {
             if !listing.assets.iter().any(|asset| asset.path == *path) {
                 listing.assets.push(Asset {
@@ -112,21 +141,36 @@ impl Setup {
     pub fn arrange(
         &self,
         manuscripts: Vec<&Manuscript>,
-        assets: &[Asset],
+        listing: &Listing,
         data: &Value,
         project: &Project,
         input: &Input,
         faults: &mut Vec<Diagnostic>,
     ) -> Result<Sources> {
-        let material = Material {
-            manuscripts,
-            assets,
-            data,
-            settings: &self.settings,
-            package: project.package.as_ref(),
-            input,
+        let arrange = |mut manuscripts: Vec<&Manuscript>, assets: &[Asset]| {
+            let mut faults = Vec::new();
+            manuscripts.retain(|manuscript| {
+                let marker = Marker::of(manuscript).filter(|_| !listing.shows_drafts);
+                marker.inspect(|marker| faults.extend(marker.note(manuscript))).is_none()
+            });
+            let (settings, package) = (&self.settings, project.package.as_ref());
+            let material = Material { manuscripts, assets, data, settings, package, input };
+            (self.format.arrange(material, &mut faults), faults)
         };
-        let mut sources = self.format.arrange(material, faults)?;
+        let mut arranged = arrange(manuscripts.clone(), &listing.assets);
+        let mut held = Held::new(listing, &self.settings, &self.dialect, input);
+        if let (Ok(sources), _) = &arranged {
+            let (texts, assets) = held.release(sources, |found| self.read(found, input, faults));
+            if !texts.is_empty() || !assets.is_empty() {
+                let mut manuscripts: Vec<_> = manuscripts.into_iter().chain(&texts).collect();
+                if !texts.is_empty() {
+                    manuscripts.sort_by_key(|&text| (text.generated, &text.path));
+                }
+                arranged = arrange(manuscripts, &[&listing.assets[..], &assets].concat());
+            }
+        }
+        faults.extend(arranged.1.into_iter().chain(held.note(&self.folder)));
+        let mut sources = arranged.0?;
         if sources.pages.is_empty() {
             let fault = Diagnostic::error("there are no pages here").in_file(&self.folder);
             return Err(fault.hint(
@@ -145,18 +189,5 @@ impl Setup {
         }
         diagrams::plan(&mut sources.assets);
         Ok(sources)
-    }
-
-    /// Whether a pattern of `exclude` names `path` or a folder above it. As in `.gitignore`, one
-    /// without a slash counts at any depth.
-    fn excludes(&self, path: &str) -> bool {
-        self.requests.exclude.iter().any(|pattern| {
-            let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
-            let mut ends = path.match_indices('/').map(|(slash, _)| slash).chain([path.len()]);
-            ends.any(|end| match pattern.contains('/') {
-                true => glob::matches(pattern.trim_start_matches('/'), &path[..end]),
-                false => glob::matches(pattern, url::file_name(&path[..end])),
-            })
-        })
     }
 }

@@ -1,0 +1,226 @@
+//! Holds back the files that git ignores, until something that is published names them.
+//!
+//! Generated pages and plots are ignored, and so are secrets and private notes. What tells them
+//! apart is that the site links to the first kind. A mention in prose or code is no link.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use foldhash::HashSet;
+use memchr::memmem;
+
+use super::draft::Marker;
+use crate::base::diagnostic::{Diagnostic, some_of};
+use crate::base::url;
+use crate::disk::input::{Found, Input};
+use crate::document::{self, markdown::Dialect};
+use crate::project::settings::Settings;
+use crate::read::{Asset, Content, Listing, Manuscript, Sources};
+
+/// The ignored files of a site, as they go from held back to named.
+pub struct Held<'a> {
+    /// By path in lower case. Every extension of Markdown is `.md` here.
+    waiting: BTreeMap<String, Vec<File<'a>>>,
+    /// Those whose own links have yet to be followed.
+    named: Vec<File<'a>>,
+    settings: &'a Settings,
+    dialect: &'a Dialect,
+    input: &'a Input,
+}
+
+#[derive(Clone, Copy)]
+enum File<'a> {
+    Text(&'a Found),
+    Asset(&'a Asset),
+}
+
+impl<'a> File<'a> {
+    fn path(self) -> &'a str {
+        match self {
+            Self::Text(found) => &found.path,
+            Self::Asset(asset) => &asset.path,
+        }
+    }
+}
+
+impl<'a> Held<'a> {
+    pub fn new(
+        listing: &'a Listing,
+        settings: &'a Settings,
+        dialect: &'a Dialect,
+        input: &'a Input,
+    ) -> Self {
+        let texts = listing.held_texts.iter().map(File::Text);
+        let mut waiting = BTreeMap::<_, Vec<_>>::new();
+        for file in texts.chain(listing.held_assets.iter().map(File::Asset)) {
+            let path = file.path().to_lowercase();
+            let key = if url::is_markdown(&path) { as_markdown(&path) } else { path };
+            waiting.entry(key).or_default().push(file);
+        }
+        Self { waiting, named: Vec::new(), settings, dialect, input }
+    }
+
+    /// What `sources` link to, what that links to, and so on.
+    pub fn release(
+        &mut self,
+        sources: &Sources,
+        mut read: impl FnMut(&Found) -> Option<Manuscript>,
+    ) -> (Vec<Manuscript>, Vec<Asset>) {
+        let (mut manuscripts, mut assets) = (Vec::new(), Vec::new());
+        if !self.waiting.is_empty() {
+            self.follow_sources(sources);
+        }
+        while let Some(file) = self.named.pop() {
+            match file {
+                File::Text(found) => {
+                    let Some(manuscript) = read(found) else { continue };
+                    if Marker::of(&manuscript).is_none() {
+                        self.follow_page(manuscript.body.as_str(), &[&manuscript.path]);
+                    }
+                    manuscripts.push(manuscript);
+                }
+                File::Asset(asset) => {
+                    self.follow_asset(asset);
+                    assets.push(asset.clone());
+                }
+            }
+        }
+        manuscripts.sort_by(|a, b| a.path.cmp(&b.path));
+        assets.sort_by(|a, b| a.path.cmp(&b.path));
+        (manuscripts, assets)
+    }
+
+    /// One note for all the Markdown that stays out.
+    pub fn note(&self, folder: &Path) -> Option<Diagnostic> {
+        let texts = self.waiting.values().flatten().filter(|file| matches!(file, File::Text(_)));
+        let paths = texts.map(|file| file.path()).filter(|path| url::is_markdown(path));
+        let mut paths = paths.peekable();
+        paths.peek()?;
+        let message = format!("left out what git ignores and no page links to: {}", some_of(paths));
+        let hint = "to publish such a page, list it in `include`; to silence this, in `exclude`";
+        Some(Diagnostic::note(message).in_file(folder).hint(hint))
+    }
+
+    fn follow_sources(&mut self, sources: &Sources) {
+        let clues = self.clues(sources);
+        for page in &sources.pages {
+            let text = page.body.as_str();
+            if clues.iter().any(|clue| clue.find(text.as_bytes()).is_some()) {
+                self.follow_page(text, &[&page.path, &page.route.file]);
+            }
+        }
+        sources.assets.iter().for_each(|asset| self.follow_asset(asset));
+        let Settings { head, footer, logo, favicon, css, js, .. } = self.settings;
+        for html in [head, footer].into_iter().flatten().chain([&sources.head, &sources.footer]) {
+            self.follow_quoted(html, "");
+        }
+        for path in [logo, favicon].into_iter().flatten().chain(css).chain(js) {
+            self.follow(path, &[""]);
+        }
+    }
+
+    /// Words of which a page must hold one to link to a waiting file. They spare most a parse.
+    fn clues(&self, sources: &Sources) -> Vec<memmem::Finder<'a>> {
+        fn folders(path: &str) -> impl Iterator<Item = &str> {
+            path.match_indices('/').map(|(slash, _)| &path[..slash])
+        }
+        let places = sources.pages.iter().flat_map(|page| [&page.path, &page.route.file]);
+        let inhabited: HashSet<_> = places.flat_map(|place| folders(place)).collect();
+        let clue = |file: &File<'a>| {
+            let path = file.path();
+            let whole = if url::is_markdown(path) { url::split_extension(path).0 } else { path };
+            // A link has to name the first folder that holds no page.
+            let part = folders(path).find(|folder| !inhabited.contains(folder)).unwrap_or(whole);
+            let may_be_encoded = |c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '-';
+            url::file_name(part).split(may_be_encoded).max_by_key(|word| word.len())
+        };
+        let clues: HashSet<_> = self.waiting.values().flatten().filter_map(clue).collect();
+        clues.into_iter().map(memmem::Finder::new).collect()
+    }
+
+    fn follow_page(&mut self, text: &str, places: &[&str]) {
+        if self.waiting.is_empty() {
+            return;
+        }
+        for link in &document::from_markdown(&with_plain_urls(text), self.dialect).links {
+            self.follow(&link.url, places);
+        }
+    }
+
+    fn follow_asset(&mut self, asset: &Asset) {
+        if self.waiting.is_empty() || !url::has_extension(&asset.path, &["html", "htm", "css"]) {
+            return;
+        }
+        match &asset.content {
+            Content::Text(text) | Content::Sass(text) => self.follow_quoted(text, &asset.path),
+            _ => self.follow_quoted(&self.input.text(&asset.file).unwrap_or_default(), &asset.path),
+        }
+    }
+
+    /// Follows the URLs in HTML or CSS.
+    fn follow_quoted(&mut self, text: &str, place: &str) {
+        for opening in ["href=", "src=", "url(", "@import "] {
+            for rest in text.split(opening).skip(1) {
+                let mut parts = rest.trim_start_matches(['"', '\'']).split(['"', '\'', ')', '>']);
+                self.follow(parts.next().unwrap_or_default(), &[place]);
+            }
+        }
+    }
+
+    /// Names what `link` leads to, when it is read as if it stood at each of `places`.
+    fn follow(&mut self, link: &str, places: &[&str]) {
+        let path = url::composed(&url::decode(url::split(link).path)).into_owned();
+        if path.is_empty() || url::is_external(link) {
+            return;
+        }
+        let under_base =
+            path.strip_prefix(&self.settings.baseurl).filter(|rest| rest.starts_with('/'));
+        for place in places {
+            let Some(path) = url::join(url::folder(place), under_base.unwrap_or(&path)) else {
+                continue;
+            };
+            let path = path.trim_end_matches('/').to_lowercase();
+            let keys = if url::is_markdown(&path) || url::has_extension(&path, &["html"]) {
+                vec![as_markdown(&path), path]
+            } else {
+                let endings = ["", ".md", "/index.md", "/index.html", "/readme.md"];
+                endings.map(|end| format!("{path}{end}").trim_start_matches('/').into()).into()
+            };
+            if let Some(files) = keys.iter().find_map(|key| self.waiting.remove(key)) {
+                return self.named.extend(files);
+            }
+        }
+    }
+}
+
+fn as_markdown(path: &str) -> String {
+    format!("{}.md", url::split_extension(path).0)
+}
+
+/// `text`, with Liquid's usual ways to spell a URL replaced by paths from the site's root.
+fn with_plain_urls(text: &str) -> String {
+    let (mut plain, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('{') {
+        plain.push_str(before);
+        let tag = after.split_inclusive('}').next().unwrap_or_default();
+        let words: Vec<_> =
+            tag.split([' ', '|', '{', '}', '%']).filter(|word| !word.is_empty()).take(4).collect();
+        let path = match words[..] {
+            _ if !tag.starts_with(['{', '%']) => None,
+            ["site.baseurl" | "site.url"] => Some(""),
+            ["link", path] | [path, "relative_url" | "absolute_url"] => Some(path),
+            _ => None,
+        };
+        rest = match path.map(|path| path.trim_matches(['"', '\'']).trim_start_matches('/')) {
+            Some(path) => {
+                plain.extend([if path.is_empty() { "" } else { "/" }, path]);
+                after[tag.len()..].trim_start_matches('}')
+            }
+            None => {
+                plain.extend(["{", tag]);
+                &after[tag.len()..]
+            }
+        };
+    }
+    plain + rest
+}

@@ -1,0 +1,198 @@
+//! What git ignores or does not track stays private, with git and without it.
+
+use std::fs;
+use std::process::Command;
+
+use trifold::Severity;
+
+use crate::harness::{Site, write};
+
+const SECRET: &str = "hunter2";
+
+/// Runs git above `docs/`. Says whether this machine has it.
+fn git(site: &Site, arguments: &str) -> bool {
+    let mut git = Command::new("git");
+    git.current_dir(site.root()).args(["-c", "user.name=T", "-c", "user.email=t@example.org"]);
+    for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+        git.env_remove(name);
+    }
+    git.args(arguments.split(' '))
+        .output()
+        .inspect(|ran| assert!(ran.status.success(), "{ran:?}"))
+        .is_ok()
+}
+
+/// The site outside any repository, in one that git cannot read, and in a real one.
+fn everywhere(make: impl Fn() -> Site, patterns: &str) -> impl Iterator<Item = Site> {
+    let real = Some(make()).filter(|site| git(site, "init -q"));
+    let sites = [make(), make().in_repository()].into_iter().chain(real);
+    sites.inspect(move |site| write(&site.root().join(".gitignore"), patterns))
+}
+
+#[test]
+fn what_git_ignores_is_left_out() {
+    let formats: [fn() -> Site; 3] =
+        [Site::plain, || Site::jekyll(""), || Site::book("", "- [Home](index.md)")];
+    for (format, make) in formats.into_iter().enumerate() {
+        for site in everywhere(make, "*.env\r\n!public.env\nprivate/\n") {
+            site.write(
+                "index.md",
+                "# Home\nKeep `prod.env` and `[a](private/plan.md)` to yourself.",
+            );
+            site.write("sub/.gitignore", "/local.*");
+            site.write("public.env", "");
+            let private = "prod.env private/plan.md draft.md.bak node_modules/a/b.md sub/local.txt";
+            private.split(' ').for_each(|path| site.write(path, SECRET));
+            let built = site.build().clean();
+            assert_eq!(built.holding(SECRET), [""; 0]);
+            assert!(built.has("public.env"));
+            if format < 2 {
+                let [note] = built.report.diagnostics() else { panic!("{}", built.report) };
+                assert!(
+                    note.severity == Severity::Note && note.message.contains("private/plan.md")
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn what_a_published_page_names_is_published() {
+    for site in everywhere(Site::plain, "gen/\n*.svg\n*.css\n") {
+        let site = site
+            .file("index.md", "[API](gen/) ![plot](my%20plot.svg)")
+            .file("draft.md", "---\ndraft: true\n---\n[a](gen/unlinked.md) ![b](other.svg)")
+            .file("demo.html", "<link rel=stylesheet href='demo.css'>")
+            .file("gen/index.md", "[next](next.html)")
+            .file("gen/next.md", "![](deep.svg)");
+        ["my plot.svg", "gen/deep.svg", "demo.css"].iter().for_each(|path| site.write(path, ""));
+        ["gen/unlinked.md", "other.svg"].iter().for_each(|path| site.write(path, SECRET));
+        let built = site.build().clean();
+        assert!(built.has("gen/next.html") && built.has("demo.css"));
+        assert_eq!(built.holding(SECRET), [""; 0]);
+    }
+}
+
+#[test]
+fn liquid_the_summary_and_the_settings_can_name_a_file() {
+    let liquid = "[a]({% link gen/a.md %}) ![b]({{ '/gen/b.svg' | relative_url }})";
+    let sites = [
+        Site::jekyll("").page("index.md", "title: Home", liquid),
+        Site::book("", "- [A](gen/a.md)").file("../trifold.toml", "logo = 'gen/b.svg'"),
+        Site::plain().file("trifold.toml", "include = ['gen/{a,b}.*']"),
+    ];
+    for site in sites {
+        let site = site.file(".gitignore", "gen").file("gen/a.md", "# A").file("gen/b.svg", "");
+        let built = site.file("gen/c.txt", SECRET).build().clean();
+        assert!(built.has("gen/a.html") && built.has("gen/b.svg") && !built.has("gen/c.txt"));
+    }
+}
+
+#[test]
+fn sources_that_are_themselves_ignored_are_built() {
+    for site in everywhere(Site::plain, "/docs\n*.env\n") {
+        let built = site.file("index.md", "").file("prod.env", SECRET).build().clean();
+        assert_eq!(built.holding(SECRET), [""; 0]);
+    }
+}
+
+#[test]
+fn what_git_tracks_is_not_ignored() {
+    let site = Site::plain().file("index.md", "").file(".gitignore", "*.pdf");
+    let site = site.file("a.pdf", "").file("b.pdf", "");
+    if git(&site, "init -q") && git(&site, "add -f docs/a.pdf") {
+        let built = site.build().clean();
+        assert!(built.has("a.pdf") && !built.has("b.pdf"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_submodules_have_rules_of_their_own() {
+    let site = Site::plain().file("index.md", "").file("sub/.gitignore", "*.key");
+    let site = site.file("sub/a.key", SECRET).file("sub/a.txt", "");
+    if git(&site, "init -q") && git(&site, "init -q docs/sub") {
+        write(&site.root().join(".gitignore"), "*.env\nenv/");
+        write(&site.root().join("shared/prod.env"), SECRET);
+        write(&site.root().join("shared/b.txt"), "");
+        site.write("env/a", "");
+        for (link, target) in
+            [("shared", "../shared"), ("c.txt", "../shared/prod.env"), ("env/out", "../../..")]
+        {
+            std::os::unix::fs::symlink(target, site.path(link)).unwrap();
+        }
+        let built = site.build().clean();
+        assert!(built.has("sub/a.txt") && built.has("shared/b.txt"));
+        assert_eq!(built.holding(SECRET), [""; 0]);
+    }
+}
+
+#[test]
+fn a_hidden_folder_is_read_only_where_git_tracks_it() {
+    let extra = "bundle_extra: [{ src: ../.aws/credentials, dest: c }]";
+    let sites = [
+        Site::plain().file("a.md", "{{#include ../.aws/credentials}}"),
+        Site::plain().file("a.md", "![](../.aws/p.png)"),
+        Site::jekyll(extra).page("a.md", "title: A", ""),
+    ];
+    for site in sites {
+        write(&site.root().join(".aws/credentials"), SECRET);
+        write(&site.root().join(".aws/p.png"), SECRET);
+        let has_git = git(&site, "init -q");
+        let site = if has_git { site } else { site.in_repository() };
+        assert_eq!(site.build().fails(&["refused", "hidden folder"]).holding(SECRET), [""; 0]);
+        site.build_with(|build| build.allow_read(site.root().join(".aws"))).clean();
+        if has_git && git(&site, "add .aws") {
+            assert_ne!(site.build().clean().holding(SECRET), [""; 0]);
+        }
+    }
+}
+
+#[test]
+fn settings_cannot_publish_a_private_dotfile() {
+    for (config, dotfile) in [("source: ..\n", ".env"), ("", "docs/.env")] {
+        let site = Site::jekyll(&format!("{config}include: [.env, .htaccess]")).in_repository();
+        write(&site.root().join(dotfile), SECRET);
+        let built = site.file("index.md", "# A").file(".htaccess", "").build();
+        assert!(!built.holding(".htaccess").is_empty());
+        assert_eq!(built.fails(&[".env", "refused"]).holding(SECRET), [""; 0]);
+    }
+}
+
+#[test]
+fn well_known_files_are_published() {
+    for site in [Site::plain(), Site::jekyll(""), Site::book("", "- [A](index.md)")] {
+        let site = site.file("index.md", "# A").file(".well-known/security.txt", "");
+        let built = site.file(".well-known/.env", SECRET).build().clean();
+        assert!(built.has(".well-known/security.txt") && built.holding(SECRET).is_empty());
+    }
+}
+
+#[test]
+fn a_section_may_be_called_target() {
+    let site = Site::plain().file("target/linux.md", "").file("target/release/notes.md", "");
+    assert!(site.build().clean().has("target/release/notes.html"));
+}
+
+#[test]
+fn links_into_the_repository_hold_no_token_and_lead_to_its_branch() {
+    let settings = format!("repository = 'git+https://bob:{SECRET}@github.com/o/r.git#readme'");
+    let site = Site::plain().file("index.md", "").file("trifold.toml", settings).in_repository();
+    let assert_branch = |branch: &str| {
+        let built = site.build().clean();
+        let link = format!("\"https://github.com/o/r/edit/{branch}/docs/index.md\"");
+        assert!(built.html("index.html").contains(&link), "{branch}");
+        assert_eq!(built.holding(SECRET), [""; 0]);
+    };
+    write(&site.root().join(".git/HEAD"), "ref: refs/heads/release/1\n");
+    assert_branch("release/1");
+    write(&site.root().join(".git/packed-refs"), "0123 refs/remotes/origin/master\n");
+    assert_branch("master");
+
+    // A worktree.
+    fs::rename(site.root().join(".git"), site.root().join("common")).unwrap();
+    write(&site.root().join(".git"), "gitdir: common/worktrees/a\n");
+    write(&site.root().join("common/worktrees/a/commondir"), "../..\n");
+    write(&site.root().join("common/refs/remotes/origin/HEAD"), "ref: refs/remotes/origin/dev\n");
+    assert_branch("dev");
+}
