@@ -8,23 +8,27 @@ use std::sync::Arc;
 
 use crate::api::hooks::Hooks;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::digest::Digest;
+use crate::disk::cache::Cache;
 use crate::disk::input::Input;
-use crate::disk::output::{self, Changes, Output};
+use crate::disk::output::{self, Changes, Output, State};
 use crate::document::markdown::Dialect;
-use crate::document::{self, Parsed};
+use crate::document::{self, Parser};
+use crate::expand::Expanded;
 use crate::project::Project;
 use crate::project::settings::Overrides;
 use crate::read::Setup;
 use crate::schedule::{Graph, Note, Observer, Pool, Record};
-use crate::site::Site;
+use crate::site::{Navigation, Resolver, Routes, Site};
 use crate::write::book::{Book, Plan};
 use crate::write::search;
-use crate::write::web::{self, Bundle, Renderer, Theme};
+use crate::write::web::{self, Bundle, Engine, Renderer, Theme};
 
 /// What to build, and how.
 pub struct Job<'a> {
     pub project: &'a Project,
-    pub input: &'a Input,
+    pub input: &'a Arc<Input>,
+    pub cache: &'a Arc<Cache>,
     pub overrides: &'a Overrides,
     pub hooks: &'a Hooks,
     /// `None` for a dry run.
@@ -49,19 +53,22 @@ pub struct Outcome {
 /// Builds the three trees.
 #[rustfmt::skip] // One task to a statement reads better than rustfmt's one argument to a line.
 pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
-    let &Job { project, input, overrides, hooks, typeset, .. } = job;
+    let &Job { project, input, cache, overrides, hooks, typeset, .. } = job;
     let source = &project.source;
     let mut graph = Graph::<Diagnostic>::new();
 
     let setup = graph.task("settings", (), |cx, ()| Setup::new(project, overrides, input, cx.notes()));
     let theme = graph.task("theme", (), |cx, ()| Ok(Theme::load(&source.join("_theme"), input, cx.notes())));
-    let output = graph.task("lock", setup, |_, _| match job.output {
-        Some(options) => Output::open(&project.out, options),
-        None => Ok(Output::discarding()),
+    let engine = graph.task("templates", theme, |_, theme| Engine::new(theme));
+    let state = graph.task("lock", setup, |_, _| {
+        job.output.map(|options| State::open(&project.out, cache, options.force).map(Arc::new)).transpose()
     });
     let listing = graph.task("discover", setup, |cx, setup| setup.discover(input, cx.notes()));
-    let bundle = graph.task("sass", (theme, setup, output), |cx, (theme, setup, output)| {
-        Ok(Bundle::build(&theme, &setup.settings, input, &output.cache, cx.notes()))
+    let output = graph.task("manifest", state, |_, state| {
+        Ok(Output::open((*state).clone(), cache.clone(), job.output.unwrap_or_default()))
+    });
+    let bundle = graph.task("sass", (theme, setup, state), |cx, (theme, setup, _)| {
+        Ok(Bundle::build(&theme, &setup.settings, input, cache, cx.notes()))
     });
     let commit = graph.task("git", (), |cx, ()| Ok(project.commit(cx.notes())));
     let data = graph.task("data", setup, |cx, setup| Ok(setup.data(source, input, cx.notes())));
@@ -80,19 +87,35 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
         setup.arrange(manuscripts, &listing, &data, project, input, cx.notes())
     });
 
-    // Documents, and the site that joins them
-    let inputs = (sources, setup, output);
-    let parsed = graph.map("parse", inputs, |(sources, ..)| sources.pages.len(), |cx, (sources, setup, output), page| {
-        Ok(Parsed::new(sources, page, &setup.dialect, input, &output.cache, cx.notes()))
+    // Texts and documents
+    let expanded = graph.map("expand", sources, |sources| sources.pages.len(), |cx, sources, page| {
+        Ok(Arc::new(Expanded::new(sources, page, input, cx.notes())))
     });
-    let site = graph.task("link", (setup, sources, parsed), |cx, (setup, sources, parsed)| {
+    let parser = graph.task("dialect", (setup, state), |_, (setup, _)| Ok(Parser::new(&setup.dialect, cache.clone())));
+    let parsed = graph.map("parse", (expanded, parser), |(expanded, _)| expanded.len(), |cx, (expanded, parser), page| {
+        Ok(parser.page(expanded[page].clone(), cx.notes()))
+    });
+
+    // The site that joins them
+    let routes = graph.task("routes", (setup, sources), |cx, (setup, sources)| {
+        Routes::new(Digest::default(), setup.settings.clone(), &sources, cx.notes())
+    });
+    let inputs = (setup, sources, routes, parsed);
+    let resolver = graph.task("facts", inputs, |cx, (setup, sources, routes, parsed)| {
         cx.notes().extend(document::undrawn_diagrams(&sources, &parsed));
-        Site::new(setup.settings.clone(), sources, parsed, input, cx.notes())
+        Ok(Resolver { settings: setup.settings.clone(), sources, routes, parsed, input: input.clone() })
+    });
+    let navigation = graph.task("navigate", resolver, |_, resolver| Ok(Navigation::of(&resolver, cache)));
+    let links = graph.map("link", resolver, |resolver| resolver.parsed.len(), |_, resolver, page| {
+        Ok(resolver.page(page, cache))
+    });
+    let site = graph.task("check", (resolver, navigation, links), |cx, (resolver, navigation, links)| {
+        Ok(Site::new(resolver, (*navigation).clone(), links, cx.notes()))
     });
 
     // Files
-    let renderer = graph.task("templates", (site, theme, bundle, data), |_, (site, theme, bundle, data)| {
-        Renderer::new(site, theme, bundle, data)
+    let renderer = graph.task("frame", (site, engine, bundle, data), |_, (site, engine, bundle, data)| {
+        Ok(Renderer::new(site, engine, bundle, data, cache))
     });
     let scanned = graph.map("index", (site, output), |(site, _)| search::parts(site), |_, (site, output), part| {
         Ok(search::index(site, part, &output.cache))
@@ -103,8 +126,8 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let book = graph.task("chapters", (site, plan, setup, commit), |cx, (site, plan, setup, commit)| {
         Ok(site.settings.book.then(|| Book::new(site, &plan, &setup.dialect, (*commit).clone(), cx.notes())))
     });
-    let html = graph.task("book", (book, theme, output), |cx, (book, theme, output)| match &*book {
-        Some(book) => book.write_html(&theme, input, &output, cx.notes()),
+    let html = graph.task("book", (book, renderer, output), |cx, (book, renderer, output)| match &*book {
+        Some(book) => book.write_html(&renderer, input, &output, cx.notes()),
         None => Ok(()),
     });
     let pdf = graph.task("pdf", (book, theme, output), |cx, (book, theme, output)| match &*book {
@@ -115,12 +138,11 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
         None => Ok(false),
     });
     let extras = graph.task("extras", (renderer, output), |cx, (renderer, output)| renderer.extras(&output, cx.notes()));
-    let inputs = (site, renderer, output);
-    let pages = graph.map("render", inputs, |(site, ..)| site.pages().len(), |_, (_, renderer, output), page| {
+    let pages = graph.map("render", (renderer, output), |(renderer, _)| renderer.page_count(), |_, (renderer, output), page| {
         renderer.page(page, output)
     });
-    let assets = graph.map("assets", (site, output), |(site, _)| site.assets.len(), |cx, (site, output), asset| {
-        web::asset(site, &site.assets[asset], input, output, &output.cache, cx.notes())
+    let assets = graph.map("assets", (site, output), |(site, _)| site.asset_count(), |cx, (site, output), asset| {
+        web::asset(site, site.asset(asset), input, output, &output.cache, cx.notes())
     });
     let inspected = graph.map("inspect", (site, output), |_| hooks.inspectors.len(), |cx, (site, output), hook| {
         hooks.inspect(hook, site, output, cx.notes())
@@ -131,6 +153,7 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let changes = graph.task("commit", inputs, |cx, (output, ..)| output.commit(cx.notes()));
 
     let run = graph.run(pool, observer);
+    cache.flush(run.get(changes).is_some());
     Outcome {
         site: run.get(site),
         changes: run.get(changes).as_deref().copied(),

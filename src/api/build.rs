@@ -215,15 +215,16 @@ impl Build {
 
     pub(crate) fn run_with(&self, session: &Session) -> Report {
         let (start, project) = (Instant::now(), session.project);
-        let input = Input::new(Bounds {
+        let input = Arc::new(Input::new(Bounds {
             project: project.roots.clone(),
             allowed: self.allow_read.clone(),
             outputs: output::folders(&project.out).chain(project.target.clone()).collect(),
-        });
+        }));
         let options = output::Options { force: self.force, backdate: session.backdate };
         let job = Job {
             project,
             input: &input,
+            cache: &Arc::default(),
             overrides: &self.overrides,
             hooks: &self.hooks,
             output: (!self.dry_run).then_some(options),

@@ -54,12 +54,12 @@ impl<'a> Page<'a> {
 
     /// What a reader sees of it, without markup, with a line ending after each block.
     pub fn text(self) -> &'a str {
-        &self.document().text
+        &self.site.document(self.id).text
     }
 
     /// Its headings, in order.
     pub fn headings(self) -> impl Iterator<Item = Heading<'a>> {
-        self.document().headings.iter().map(|heading| Heading {
+        self.facts().headings.iter().map(|heading| Heading {
             level: heading.level,
             id: &heading.id,
             text: &heading.text,
@@ -68,12 +68,12 @@ impl<'a> Page<'a> {
 
     /// Whether `#id` leads somewhere in it.
     pub fn has_anchor(self, id: &str) -> bool {
-        self.document().has_id(id)
+        self.facts().has_id(id)
     }
 
     /// Its links and images, in order.
     pub fn links(self) -> impl Iterator<Item = Link<'a>> {
-        let links = self.document().links.iter().zip(self.site.targets(self.id));
+        let links = self.facts().links.iter().zip(self.site.targets(self.id));
         links.map(move |(written, target)| Link { page: self, written, target })
     }
 
@@ -81,8 +81,8 @@ impl<'a> Page<'a> {
         &self.site.pages()[self.id]
     }
 
-    fn document(self) -> &'a document::Document {
-        self.site.document(self.id)
+    fn facts(self) -> &'a document::Facts {
+        self.site.facts(self.id)
     }
 }
 
@@ -135,6 +135,6 @@ impl<'a> Link<'a> {
 
     /// Where the author wrote it, which may be in an included file.
     pub fn location(self) -> Location {
-        self.page.site.parsed[self.page.id].text.locate(self.written.offset)
+        self.page.site.parsed[self.page.id].locate(self.written.offset)
     }
 }

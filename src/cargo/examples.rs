@@ -38,8 +38,8 @@ impl Examples {
         let base = project.workspace.as_ref().unwrap_or(&project.source);
         let mut examples = Self::default();
         for parsed in report.site.iter().flat_map(|site| site.parsed.iter()) {
-            for example in &parsed.document.examples {
-                let place = parsed.text.locate(example.offset);
+            for example in &parsed.facts().examples {
+                let place = parsed.locate(example.offset);
                 let path = url::between(base, &base.join(&place.file));
                 let is_unmarked = report.dialect.hidden_lines && example.language == "rust";
                 examples.add(&path, place.line.unwrap_or(1), &fenced(example, is_unmarked));

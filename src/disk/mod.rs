@@ -1,4 +1,5 @@
-//! The one reader and the one writer of the disk.
+//! The one reader and the one writer of the disk, and the cache.
 
+pub mod cache;
 pub mod input;
 pub mod output;

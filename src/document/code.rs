@@ -16,13 +16,13 @@ impl Writer {
     pub fn code_or_diagram(&mut self, code: &Code) {
         if is_rust(&code.language) {
             let Code { language, flags, text, offset, .. } = code.clone();
-            self.document.examples.push(Example { language, flags, text, offset });
+            self.facts.examples.push(Example { language, flags, text, offset });
         }
         if code.language != "mermaid" {
             return self.highlighted(code, "code");
         }
         if !diagram::ENABLED {
-            self.document.has_undrawn_diagram = true;
+            self.facts.has_undrawn_diagram = true;
         } else if let Err(fault) =
             diagram::svg(&code.text, DIAGRAM_ID).map(|svg| self.diagram(code, &svg))
         {
@@ -32,9 +32,7 @@ impl Writer {
                 message,
                 "check it against Mermaid's syntax; its source is shown instead",
             );
-            self.document
-                .problems
-                .push(Problem { lines_below: fault.line.unwrap_or(0), ..problem });
+            self.facts.problems.push(Problem { lines_below: fault.line.unwrap_or(0), ..problem });
         } else {
             return;
         }
@@ -91,7 +89,7 @@ impl Writer {
             Ok(mathml) => self.out().push_str(&mathml),
             Err(reason) => {
                 let hint = "correct the TeX, or write `\\$` for a dollar sign";
-                self.document.problems.push(Problem::warning(
+                self.facts.problems.push(Problem::warning(
                     formula.offset,
                     format!("cannot typeset this formula: {reason}"),
                     hint,

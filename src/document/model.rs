@@ -1,4 +1,6 @@
-//! A page after parsing: its HTML with holes, and the facts that the site needs from it.
+//! A page after parsing: the small facts that the site needs of it, and its body.
+//!
+//! Both follow from the page's text and dialect, and know nothing of other pages.
 
 use std::ops::Range;
 
@@ -6,18 +8,22 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostic::Problem;
 
-/// All that follows from a page's text and dialect. It knows nothing of other pages.
+/// What other pages, and the frame around this one, need to know. Every build has them at hand.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Document {
-    pub body: Body,
+pub struct Facts {
     /// Every URL, in reading order.
     pub links: Vec<Link>,
     /// Every id and named anchor, sorted.
     pub ids: Vec<String>,
+    /// The classes of its elements, sorted. Those inside code, maths and diagrams are left out.
+    pub classes: Vec<String>,
     /// In reading order.
     pub headings: Vec<Heading>,
-    /// What a reader sees, without markup. Each block ends in `\n`.
-    pub text: String,
+    /// Whether no text stands before the first of `headings`.
+    pub opens_with_heading: bool,
+    pub has_h1: bool,
+    /// Whether it has no text, link or id.
+    pub is_blank: bool,
     /// The first sentence.
     pub description: Option<String>,
     /// The blocks of Rust, which can be run as tests.
@@ -27,10 +33,18 @@ pub struct Document {
     pub has_undrawn_diagram: bool,
 }
 
-impl Document {
+/// What a page shows. It is loaded only to write a file that has changed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub body: Body,
+    /// What a reader sees, without markup. Each block ends in `\n`.
+    pub text: String,
+}
+
+impl Facts {
     /// The heading that the page opens with, if it does.
     pub fn title(&self) -> Option<&Heading> {
-        self.headings.first().filter(|heading| self.text[..heading.range.start].trim().is_empty())
+        self.headings.first().filter(|_| self.opens_with_heading)
     }
 
     pub fn has_id(&self, id: &str) -> bool {
@@ -88,13 +102,13 @@ pub struct Body {
 /// A gap in a [`Body`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Hole {
-    /// The URL of one of [`Document::links`], inside a quoted attribute.
+    /// The URL of one of [`Facts::links`], inside a quoted attribute.
     Link(usize),
     /// Room for a prefix before an id, or before a reference to one that is not a link.
     Id,
     /// The digit in a heading's start or end tag.
     Level(u8),
-    /// Room for a link to one of [`Document::headings`], at the end of that heading.
+    /// Room for a link to one of [`Facts::headings`], at the end of that heading.
     Permalink(usize),
     /// Room for ` open` in the start tag of a closed `<details>`.
     Details,

@@ -1,27 +1,36 @@
 //! Serialises a tree once, leaving holes and collecting the page's facts on the way.
 
-use super::{Document, Heading, Hole, Link, description};
+use super::urls::Syntax;
+use super::{Document, Facts, Heading, Hole, Link, description};
 use crate::base::{escape, url};
 use crate::document::markdown::{self, Dialect, Parse, WriteHtml};
 use crate::document::maths::Formulas;
-use crate::document::tree::{Code, Element, Maths};
+use crate::document::tree::{Code, Element, Maths, Node};
 
-pub fn document(parse: Parse, dialect: &Dialect) -> Document {
+pub fn document(parse: Parse, dialect: &Dialect) -> (Facts, Document) {
     let description = description::first_sentence(&parse.root);
-    let document = Document { description, problems: parse.problems, ..Document::default() };
-    let formulas = Formulas::new(&dialect.macros);
-    let mut writer = Writer { document, is_quiet: false, diagrams: 0, formulas };
+    let facts = Facts { description, problems: parse.problems, ..Facts::default() };
+    let (document, formulas) = (Document::default(), Formulas::new(&dialect.macros));
+    let mut writer = Writer { facts, document, is_quiet: false, diagrams: 0, formulas };
     writer.nodes(&parse.root.children);
 
-    let mut document = writer.document;
-    document.ids.sort_unstable();
-    document.ids.dedup();
+    let Writer { mut facts, mut document, .. } = writer;
+    for names in [&mut facts.ids, &mut facts.classes] {
+        names.sort_unstable();
+        names.dedup();
+    }
+    let is_blank_until = |end: usize| document.text[..end].trim_start().is_empty();
+    facts.opens_with_heading =
+        facts.headings.first().is_some_and(|first| is_blank_until(first.range.start));
+    facts.is_blank =
+        is_blank_until(document.text.len()) && facts.links.is_empty() && facts.ids.is_empty();
     document.body.html.shrink_to_fit();
     document.text.shrink_to_fit();
-    document
+    (facts, document)
 }
 
 pub struct Writer {
+    pub facts: Facts,
     pub document: Document,
     /// Whether the text being written is chrome, which search should not find.
     is_quiet: bool,
@@ -43,7 +52,7 @@ impl WriteHtml for Writer {
     fn value(&mut self, tag: &str, offset: usize, name: &str, value: &str) {
         match (name, tag) {
             ("id", _) | ("name", "a") => {
-                self.document.ids.push(url::composed(value).into_owned());
+                self.facts.ids.push(url::composed(value).into_owned());
                 self.hole(Hole::Id);
                 escape::push_html(self.out(), &url::composed(value));
             }
@@ -51,16 +60,26 @@ impl WriteHtml for Writer {
             ("href" | "xlink:href", "use") if value.starts_with('#') => {
                 self.id_references(&escape::html(value), "#")
             }
-            ("href", "a" | "area") => self.link(value, false, offset),
-            ("href" | "xlink:href" | "src" | "poster", _) | ("data", "object") => {
-                self.link(value, true, offset)
+            ("class", _) => {
+                let classes = value.split_ascii_whitespace();
+                let known = &mut self.facts.classes;
+                // A page repeats a few classes, and seldom others in between.
+                let recent = known.len().saturating_sub(8);
+                for class in classes {
+                    if !known[recent..].iter().any(|other| other == class) {
+                        known.push(class.into());
+                    }
+                }
+                escape::push_html(self.out(), value);
             }
-            ("srcset", _) if !value.contains("data:") => self.source_set(value, offset),
             ("for" | "headers" | "aria-controls" | "aria-describedby" | "aria-labelledby", _) => {
                 self.hole(Hole::Id);
                 self.id_references(&escape::html(value), " ");
             }
-            _ => self.id_references(&escape::html(value), "url(#"),
+            _ => match Syntax::of(tag, name) {
+                Some(syntax) => self.with_links(syntax, value, offset, Self::plain_value),
+                None => self.plain_value(value),
+            },
         }
     }
 
@@ -89,6 +108,7 @@ impl WriteHtml for Writer {
                 self.content(element);
                 self.out().push_str("</details>\n");
             }
+            ("style", _) => self.stylesheet(element),
             _ => self.plain_element(element),
         }
         if is_block {
@@ -137,7 +157,8 @@ impl Writer {
 
     fn heading(&mut self, element: &Element, level: u8) {
         let (html_start, text_start) = (self.out().len(), self.document.text.len());
-        let earlier_headings = self.document.headings.len();
+        let earlier_headings = self.facts.headings.len();
+        self.facts.has_h1 |= level == 1;
         self.out().push_str("<h");
         self.hole(Hole::Level(level));
         // These two are for search, and are not HTML.
@@ -149,7 +170,7 @@ impl Writer {
         self.nodes(&element.children);
 
         // Headings inside a heading are bad HTML, and would put the list out of order.
-        let index = self.document.headings.len();
+        let index = self.facts.headings.len();
         let id = attributes.get("id").filter(|_| index == earlier_headings);
         if id.is_some() {
             self.hole(Hole::Permalink(index));
@@ -158,8 +179,8 @@ impl Writer {
         self.hole(Hole::Level(level));
         self.out().push_str(">\n");
         if let Some(id) = id {
-            let document = &mut self.document;
-            document.headings.push(Heading {
+            let document = &self.document;
+            self.facts.headings.push(Heading {
                 level,
                 id: url::composed(id).into_owned(),
                 text: element.label(),
@@ -171,19 +192,49 @@ impl Writer {
         }
     }
 
-    fn link(&mut self, url: &str, embedded: bool, offset: usize) {
-        self.hole(Hole::Link(self.document.links.len()));
-        self.document.links.push(Link { url: url.trim().into(), embedded, offset });
+    fn stylesheet(&mut self, element: &Element) {
+        self.out().push_str("<style");
+        self.attributes("style", element.offset, &element.attributes);
+        self.out().push('>');
+        for child in &element.children {
+            if let Node::Text(css) = child {
+                let verbatim = |writer: &mut Self, css: &str| writer.out().push_str(css);
+                self.with_links(Syntax::Css, css, element.offset, verbatim);
+            }
+        }
+        self.out().push_str("</style>\n");
     }
 
-    /// `small.png 1x, large.png 2x`.
-    fn source_set(&mut self, value: &str, offset: usize) {
-        for (index, candidate) in value.split(',').map(str::trim).enumerate() {
-            let (url, size) =
-                candidate.split_at(candidate.find(char::is_whitespace).unwrap_or(candidate.len()));
-            self.out().push_str(if index > 0 { ", " } else { "" });
-            self.link(url, true, offset);
-            escape::push_html(self.out(), size);
+    /// Writes `value` with a hole for each URL in it, and has `between` write the rest.
+    fn with_links(
+        &mut self,
+        syntax: Syntax,
+        value: &str,
+        offset: usize,
+        between: fn(&mut Self, &str),
+    ) {
+        let mut written = 0;
+        syntax.find(value, |mut range| {
+            // CSS has escapes of its own, so only a path in the site is taken out of it.
+            if syntax == Syntax::Css {
+                let path = url::split(&value[range.clone()]).path;
+                if path.is_empty() || url::is_external(path) {
+                    return;
+                }
+                range.end = range.start + path.len();
+            }
+            between(self, &value[written..range.start]);
+            written = range.end;
+            self.hole(Hole::Link(self.facts.links.len()));
+            let (url, embedded) = (value[range].into(), syntax != Syntax::Link);
+            self.facts.links.push(Link { url, embedded, offset });
+        });
+        between(self, &value[written..]);
+    }
+
+    fn plain_value(&mut self, value: &str) {
+        if !value.is_empty() {
+            self.id_references(&escape::html(value), "url(#");
         }
     }
 

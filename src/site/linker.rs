@@ -2,11 +2,15 @@
 
 use crate::base::url::{self, Parts, Route};
 use crate::base::{escape, glob};
+use crate::disk::output::Tree;
 use crate::project::settings::Settings;
 use crate::read::{Page, PageId};
 
 /// What a link leads to.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+///
+/// It is not `Hash`, because a page's position changes with other pages. See
+/// [`Routes::digest`](super::Routes::digest).
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     Page {
         page: PageId,
@@ -76,6 +80,8 @@ pub enum Edition {
     Rooted,
     /// With the site's origin, if it has one, for use outside the site.
     Absolute,
+    /// From the book to the website or, if its address is not known, to a tree beside the book.
+    Book,
 }
 
 /// Writes URLs for one page of one tree.
@@ -90,13 +96,38 @@ pub struct Linker<'a> {
 impl Linker<'_> {
     /// The URL of `target`, not yet escaped for HTML.
     pub fn url(&self, target: &Target) -> String {
-        let mut url = String::new();
+        let mut url = String::with_capacity(64);
+        self.push(&mut url, target);
+        url
+    }
+
+    /// Appends the URL of `target`, ready to stand in a quoted attribute.
+    pub fn push_html(&self, out: &mut String, target: &Target) {
+        match target {
+            // Nearly every link is one of these, and an encoded path needs no escaping.
+            Target::Page { query, .. } if query.is_empty() && self.is_relative() => {
+                self.push(out, target)
+            }
+            _ => escape::push_html(out, &self.url(target)),
+        }
+    }
+
+    fn is_relative(&self) -> bool {
+        self.edition == Edition::Online
+            || self.edition == Edition::Offline && self.settings.offline_exclude.is_empty()
+    }
+
+    fn is_away(&self) -> bool {
+        matches!(self.edition, Edition::Absolute | Edition::Book)
+    }
+
+    fn push(&self, url: &mut String, target: &Target) {
         match target {
             Target::Page { page, query, fragment } => {
                 let route = &self.pages[*page].route;
-                let stays = route.file == self.from.file && self.edition != Edition::Absolute;
-                if !(stays && query.is_empty() && fragment.is_some()) {
-                    self.push_path(&mut url, &route.path, &route.file);
+                let stays = fragment.is_some() && route.file == self.from.file && !self.is_away();
+                if !(stays && query.is_empty()) {
+                    self.push_path(url, &route.path, &route.file);
                 }
                 url.push_str(query);
                 if let Some(fragment) = fragment {
@@ -104,17 +135,11 @@ impl Linker<'_> {
                 }
             }
             Target::File { path, suffix } => {
-                self.push_path(&mut url, &Route::from_file(path).path, path);
+                self.push_path(url, &Route::from_file(path).path, path);
                 url.push_str(suffix);
             }
-            Target::Elsewhere(written) => self.push_foreign(&mut url, written),
+            Target::Elsewhere(written) => self.push_foreign(url, written),
         }
-        url
-    }
-
-    /// Appends the URL of `target`, ready to stand in a quoted attribute.
-    pub fn push_html(&self, out: &mut String, target: &Target) {
-        escape::push_html(out, &self.url(target));
     }
 
     fn push_path(&self, url: &mut String, path: &str, file: &str) {
@@ -126,13 +151,22 @@ impl Linker<'_> {
             Edition::Rooted => {
                 url.extend([&*url::encode(&self.settings.baseurl), "/", &url::encode(path)])
             }
-            Edition::Offline | Edition::Absolute => url.push_str(&self.settings.absolute_url(path)),
+            Edition::Book if self.settings.url.is_empty() => {
+                let (tree, path) = match self.settings.offline && is_offline(self.settings, file) {
+                    true => (Tree::Offline, file),
+                    false => (Tree::Online, path),
+                };
+                url.extend(["../", tree.folder(), "/", &url::encode(path)]);
+            }
+            Edition::Offline | Edition::Absolute | Edition::Book => {
+                url.push_str(&self.settings.absolute_url(path))
+            }
         }
     }
 
     /// Away from the host, a path that something else serves there needs the host's name.
     fn push_foreign(&self, url: &mut String, written: &str) {
-        let is_away = matches!(self.edition, Edition::Offline | Edition::Absolute);
+        let is_away = self.is_away() || self.edition == Edition::Offline;
         if is_away && written.starts_with("//") {
             url.push_str("https:");
         } else if is_away

@@ -1,126 +1,121 @@
 //! Joins pages into a site: who lives at which path, what each link means, what comes next.
 //!
-//! Sources and their parsed documents go in, and a [`Site`] comes out. Each link is resolved
-//! once, which is also the link check. No two things in a `Site` share a path.
+//! Sources and the facts of their pages go in, and a [`Site`] comes out. No page's body is read.
+//! Each link is resolved once, which is also the link check. No two things share a path.
 
+mod broken;
 mod linker;
 mod navigation;
 mod redirects;
 mod resolve;
 mod routes;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use self::linker::{Edition, Linker, Target, is_offline};
 pub use self::navigation::{Navigation, Node, NodeId};
-pub use self::redirects::{Fragments, Stub};
-use self::routes::Routes;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::url::{self, Route};
-use crate::disk::input::Input;
-use crate::document::{Document, Parsed};
+pub use self::redirects::Stub;
+pub use self::resolve::{Links, Resolver};
+pub use self::routes::{Origin, Routes};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::url::Route;
+use crate::document::{Document, Facts, Parsed};
 use crate::project::settings::Settings;
 use crate::read::{Asset, Page, PageId, Sources};
 
 /// The page that lists every other, for readers without scripts.
 pub const CONTENTS: &str = "toc.html";
 
-/// Everything that is known about a site before any of it is rendered.
+/// Everything that is known about a site before any of it is written.
 pub struct Site {
     pub settings: Arc<Settings>,
     pub sources: Arc<Sources>,
+    pub routes: Arc<Routes>,
+    pub navigation: Arc<Navigation>,
     /// By [`PageId`].
     pub parsed: Arc<Vec<Parsed>>,
-    pub navigation: Navigation,
-    /// Those of the sources, and the images that pages take from elsewhere in the project.
-    pub assets: Vec<Asset>,
-    /// The pages that only lead onward.
-    pub stubs: Vec<Stub>,
-    /// The page that is also written as `index.html`, because nothing else is.
-    pub stand_in_home: Option<PageId>,
-    titles: Vec<String>,
-    /// By page, then in the order of [`Document::links`].
-    targets: Vec<Vec<Target>>,
-    moved: foldhash::HashMap<PageId, Fragments>,
-    routes: Routes,
+    /// By [`PageId`].
+    pub links: Arc<Vec<Arc<Links>>>,
+    /// The images that pages take from elsewhere in the project.
+    borrowed: Vec<Asset>,
+    #[cfg_attr(not(feature = "pdf"), expect(dead_code, reason = "only the PDF walks trees"))]
+    resolver: Arc<Resolver>,
 }
 
 impl Site {
-    /// Fails if two pages share a path. Anything else that is wrong goes to `faults`.
+    /// Reports the broken links among `links`.
     pub fn new(
-        settings: Arc<Settings>,
-        sources: Arc<Sources>,
-        parsed: Arc<Vec<Parsed>>,
-        input: &Input,
+        resolver: Arc<Resolver>,
+        navigation: Arc<Navigation>,
+        links: Arc<Vec<Arc<Links>>>,
         faults: &mut Vec<Diagnostic>,
-    ) -> Result<Self> {
-        let titles: Vec<_> = sources
-            .pages
-            .iter()
-            .zip(parsed.iter())
-            .map(|(page, parsed)| title(page, &parsed.document))
-            .collect();
-        let navigation = Navigation::new(&sources.outline, &titles);
-        let mut routes = Routes::new(&sources, faults)?;
-        let first = navigation.order.first().copied().or((!sources.pages.is_empty()).then_some(0));
-        let stand_in_home = first.filter(|&page| routes.claim_home(page, &sources));
-        let (stubs, moved) = redirects::settle(&settings, &sources, &mut routes, faults);
-
-        let mut resolver =
-            resolve::Resolver::new(&settings, &sources, &parsed, &routes, &moved, input);
-        let targets = (0..sources.pages.len()).map(|page| resolver.page(page, faults)).collect();
-        let assets = routes
-            .published(&sources.assets)
-            .cloned()
-            .chain(resolver.into_borrowed_images())
-            .collect();
-
-        if sources.pages.len() < settings.min_pages {
-            let message = format!(
-                "the site has {} pages, and `min-pages` is {}",
-                sources.pages.len(),
-                settings.min_pages
-            );
-            faults.push(
-                Diagnostic::error(message).hint("check what is excluded, or lower `min-pages`"),
-            );
-        }
-        Ok(Self {
-            settings,
-            sources,
-            parsed,
+    ) -> Self {
+        let Resolver { settings, sources, routes, parsed, .. } = &*resolver;
+        faults.extend(broken::report(&resolver, &links));
+        let borrowed = links.iter().flat_map(|links| &links.borrowed);
+        let borrowed: BTreeMap<_, _> = borrowed.map(|image| (&image.path, image)).collect();
+        Self {
+            settings: settings.clone(),
+            sources: sources.clone(),
+            routes: routes.clone(),
             navigation,
-            assets,
-            stubs,
-            stand_in_home,
-            titles,
-            targets,
-            moved,
-            routes,
-        })
+            parsed: parsed.clone(),
+            borrowed: borrowed.into_values().cloned().collect(),
+            links,
+            resolver,
+        }
     }
 
     pub fn pages(&self) -> &[Page] {
         &self.sources.pages
     }
 
+    pub fn facts(&self, page: PageId) -> &Facts {
+        self.parsed[page].facts()
+    }
+
+    /// A page's body. For a page that has not changed, this loads it from the cache.
     pub fn document(&self, page: PageId) -> &Document {
-        &self.parsed[page].document
+        self.parsed[page].document()
     }
 
     /// A page's title as plain text. Every page has one.
     pub fn title(&self, page: PageId) -> &str {
-        &self.titles[page]
+        self.navigation.title(page)
     }
 
-    /// What each of a page's [links](Document::links) leads to.
+    /// What each of a page's [links](Facts::links) leads to.
     pub fn targets(&self, page: PageId) -> &[Target] {
-        &self.targets[page]
+        &self.links[page].targets
     }
 
-    /// The fragments of a live page that now lead elsewhere.
-    pub fn moved_fragments(&self, page: PageId) -> &[(String, Target)] {
-        self.moved.get(&page).map_or(&[], Vec::as_slice)
+    /// What a link in a page leads to.
+    #[cfg(feature = "pdf")]
+    pub fn resolve(&self, page: PageId, link: &crate::document::Link) -> Target {
+        self.resolver.target(page, link)
+    }
+
+    /// What a URL in the settings or in a template leads to. See [`Routes::target`].
+    pub fn target(&self, written: &str) -> Target {
+        self.routes.target(written)
+    }
+
+    /// The files that are published beside the pages.
+    pub fn assets(&self) -> impl Iterator<Item = &Asset> {
+        (0..self.asset_count()).map(|index| self.asset(index))
+    }
+
+    pub fn asset_count(&self) -> usize {
+        self.routes.assets.len() + self.borrowed.len()
+    }
+
+    /// One of the [`assets`](Self::assets), by its position.
+    pub fn asset(&self, index: usize) -> &Asset {
+        match self.routes.assets.get(index) {
+            Some(&own) => &self.sources.assets[own],
+            None => &self.borrowed[index - self.routes.assets.len()],
+        }
     }
 
     /// Whether the site has its own file at `path`. Nothing generated may replace it.
@@ -128,33 +123,8 @@ impl Site {
         self.routes.is_taken(path)
     }
 
-    /// Whether a host would find something at `path`, be it the site's own or generated.
-    pub fn serves(&self, path: &str) -> bool {
-        self.routes.by_url(path).is_some()
-    }
-
-    /// What a URL in the settings or in a template leads to: a full URL, or a path from the root.
-    ///
-    /// A path that the site does not know is taken for a file, such as one of the theme's.
-    pub fn target(&self, written: &str) -> Target {
-        if url::is_external(written) || written.starts_with('#') {
-            return Target::Elsewhere(written.into());
-        }
-        let parts = url::split(written);
-        let path = url::decode(parts.path.trim_start_matches('/'));
-        let found = self.routes.by_source(&path).or_else(|| self.routes.by_url(&path));
-        found.unwrap_or_else(|| Target::file(&path)).with(parts)
-    }
-
     /// Writes URLs for the page at `from` in one of the trees.
     pub fn linker<'a>(&'a self, edition: Edition, from: &'a Route) -> Linker<'a> {
         Linker { settings: &self.settings, pages: self.pages(), edition, from }
     }
-}
-
-/// The title that a page was given, or else its opening heading, or else the name of its file.
-fn title(page: &Page, document: &Document) -> String {
-    let heading =
-        || document.title().map(|heading| heading.text.clone()).filter(|text| !text.is_empty());
-    page.title.clone().or_else(heading).unwrap_or_else(|| crate::read::label(&page.path))
 }

@@ -1,13 +1,21 @@
 //! Turns the outline into a tree that can be walked up, down and along.
 
-use crate::read::{Entry, Kind, PageId};
+use std::sync::Arc;
+
+use super::Resolver;
+use crate::base::digest::Digest;
+use crate::disk::cache::Cache;
+use crate::document::Parsed;
+use crate::read::{self, Entry, Kind, Page, PageId};
 
 /// A node's position in [`Navigation::nodes`].
 pub type NodeId = usize;
 
 /// The sidebar, the breadcrumbs and the reading order.
-#[derive(Debug, Default, Hash)]
+#[derive(Debug, Default)]
 pub struct Navigation {
+    /// Changes whenever this does, or the sources are arranged anew.
+    pub key: Digest,
     /// From top to bottom, as a fully open sidebar would show them.
     pub nodes: Vec<Node>,
     /// The top level, hidden nodes included.
@@ -16,10 +24,12 @@ pub struct Navigation {
     pub order: Vec<PageId>,
     /// By page: its first node, and its position in `order`.
     places: Vec<(Option<NodeId>, Option<usize>)>,
+    /// By page.
+    titles: Vec<String>,
 }
 
 /// One line of the sidebar.
-#[derive(Debug, Hash)]
+#[derive(Debug)]
 pub struct Node {
     pub kind: Kind,
     /// Plain text.
@@ -33,10 +43,25 @@ pub struct Node {
 }
 
 impl Navigation {
-    pub(super) fn new(outline: &[Entry], titles: &[String]) -> Self {
-        let mut navigation = Self { places: vec![(None, None); titles.len()], ..Self::default() };
-        navigation.roots = navigation.add(outline, None, titles);
-        navigation
+    /// The navigation of a site. That of an earlier build serves until a title changes.
+    pub fn of(resolver: &Resolver, cache: &Cache) -> Arc<Self> {
+        let Resolver { sources, routes, parsed, .. } = resolver;
+        let pages = || sources.pages.iter().zip(parsed.iter());
+        let untitled = pages().filter(|(page, _)| page.title.is_none());
+        let headings: Vec<_> = untitled.map(|(_, parsed)| opening_heading(parsed)).collect();
+        let key = routes.key.and(Digest::of(&headings));
+        cache.recall(key, &mut Vec::new(), |_| {
+            let titles: Vec<_> = pages().map(|(page, parsed)| title(page, parsed)).collect();
+            let mut tree =
+                Self { key, places: vec![(None, None); titles.len()], ..Self::default() };
+            tree.roots = tree.add(&sources.outline, None, &titles);
+            Self { titles, ..tree }
+        })
+    }
+
+    /// A page's title as plain text.
+    pub fn title(&self, page: PageId) -> &str {
+        &self.titles[page]
     }
 
     fn add(&mut self, entries: &[Entry], parent: Option<NodeId>, titles: &[String]) -> Vec<NodeId> {
@@ -88,4 +113,22 @@ impl Navigation {
     pub fn next(&self, page: PageId) -> Option<PageId> {
         self.order.get(self.places[page].1? + 1).copied()
     }
+}
+
+/// The page that the reading order starts with.
+pub fn first_page(outline: &[Entry]) -> Option<PageId> {
+    outline.iter().filter(|entry| !entry.hidden).find_map(|entry| match entry.kind {
+        Kind::Page(page) => Some(page),
+        _ => first_page(&entry.children),
+    })
+}
+
+/// The title that a page was given, or else its opening heading, or else the name of its file.
+fn title(page: &Page, parsed: &Parsed) -> String {
+    let given = page.title.as_deref().or_else(|| opening_heading(parsed));
+    given.map_or_else(|| read::label(&page.path), String::from)
+}
+
+fn opening_heading(parsed: &Parsed) -> Option<&str> {
+    parsed.facts().title().map(|heading| &*heading.text).filter(|text| !text.is_empty())
 }

@@ -4,10 +4,11 @@ use foldhash::{HashMap, HashMapExt};
 use indexmap::IndexMap;
 
 use super::Target;
-use super::routes::{Owner, Routes};
+use super::broken::ALLOW_HINT;
+use super::routes::{Origin, Owner, Routes};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
-use crate::base::url::{self, Route};
+use crate::base::url::{self, Parts, Route};
 use crate::project::settings::Settings;
 use crate::read::{Destination, PageId, Redirect, Sources};
 
@@ -18,7 +19,7 @@ pub type Fragments = Vec<(String, Target)>;
 type Claimed<'a> = IndexMap<&'a str, &'a Redirect, foldhash::fast::RandomState>;
 
 /// A page that only leads onward.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Stub {
     pub route: Route,
     /// Where to go, unless the visitor's fragment is among `fragments`.
@@ -34,33 +35,19 @@ pub fn settle(
     faults: &mut Vec<Diagnostic>,
 ) -> (Vec<Stub>, HashMap<PageId, Fragments>) {
     let claimed = claim(sources, routes, faults);
-    let mut stubs = IndexMap::<_, _, foldhash::fast::RandomState>::default();
+    let mut hops = HashMap::new();
     for (&file, redirect) in &claimed {
-        let first = destination(settings, redirect, routes, faults);
-        let target = follow(first, settings, &claimed, routes).unwrap_or_else(|| {
-            let message = format!("the redirect from `{file}` never reaches a page");
-            faults.push(fault(
-                redirect,
-                message,
-                "it goes round in a circle: point it at the final address",
-            ));
-            Target::file("index.html")
-        });
-        // A short address such as `/chat` stays in links, so that there is one place to change it.
-        if !matches!(target, Target::Elsewhere(_)) {
-            routes.settle(file, target.clone());
-        }
-        stubs.insert(file, Stub { route: redirect.from.clone(), target, fragments: Vec::new() });
+        let target = destination(settings, redirect, routes, faults);
+        hops.insert(file, Stub { route: redirect.from.clone(), target, fragments: Vec::new() });
     }
-
     let mut moved = HashMap::<_, Fragments>::new();
     for redirect in &sources.redirects {
         let (Some(fragment), file) = (&redirect.fragment, redirect.from.file.as_str()) else {
             continue;
         };
         let entry = (fragment.clone(), destination(settings, redirect, routes, faults));
-        match (stubs.get_mut(file), routes.owner(file)) {
-            (Some(stub), _) => stub.fragments.push(entry),
+        match (hops.get_mut(file), routes.owner(file)) {
+            (Some(hop), _) => hop.fragments.push(entry),
             (None, Some(&Owner::Page(page))) => moved.entry(page).or_default().push(entry),
             (None, _) => {
                 let message =
@@ -69,24 +56,64 @@ pub fn settle(
             }
         }
     }
-    (stubs.into_values().collect(), moved)
+
+    let shorten = |fragments: &mut Fragments| {
+        for (_, target) in fragments {
+            *target = follow(target.clone(), &hops, &mut Vec::new()).unwrap_or(target.clone());
+        }
+    };
+    moved.values_mut().for_each(shorten);
+    let mut stubs = Vec::with_capacity(claimed.len());
+    for (&file, redirect) in &claimed {
+        let mut stub = hops[file].clone();
+        stub.target = follow(stub.target, &hops, &mut stub.fragments).unwrap_or_else(|| {
+            let message = format!("the redirect from `{file}` never reaches a page");
+            let hint = "it goes round in a circle: point it at the final address";
+            faults.push(fault(redirect, message, hint));
+            Target::file("index.html")
+        });
+        shorten(&mut stub.fragments);
+        // A short address such as `/chat` stays in links, so that there is one place to change it.
+        if !matches!(stub.target, Target::Elsewhere(_)) && stub.fragments.is_empty() {
+            routes.settle(file, stub.target.clone());
+        }
+        stubs.push(stub);
+    }
+    (stubs, moved)
+}
+
+/// Where the fragment of `link` now leads, if it is among `fragments`.
+pub fn moved_to<'a>(fragments: &'a [(String, Target)], link: Parts) -> Option<&'a Target> {
+    let id = url::decode(link.fragment?);
+    fragments.iter().find(|(old, _)| *old == id).map(|(_, target)| target)
 }
 
 /// The last stop within the site on the way that starts at `target`, unless that never ends.
+///
+/// `hops` has each redirect's first step. The fragments that leave the way at one of the stops are
+/// added to `passed`, since a visitor no longer comes by there.
 fn follow(
     mut target: Target,
-    settings: &Settings,
-    claimed: &Claimed,
-    routes: &Routes,
+    hops: &HashMap<&str, Stub>,
+    passed: &mut Fragments,
 ) -> Option<Target> {
     for _ in 0..limits::NESTING {
         // A redirect that is not settled yet looks like a file.
         let Target::File { path, suffix } = &target else { return Some(target) };
-        let Some(onward) = claimed.get(path.as_str()) else { return Some(target) };
-        match destination(settings, onward, routes, &mut Vec::new()) {
-            Target::Elsewhere(_) => return Some(target),
-            next => target = next.with(url::split(suffix)),
-        }
+        let Some(hop) = hops.get(path.as_str()) else { return Some(target) };
+        let link = url::split(suffix);
+        target = match (moved_to(&hop.fragments, link), &hop.target) {
+            (Some(Target::Elsewhere(_)), _) | (None, Target::Elsewhere(_)) => return Some(target),
+            (Some(moved), _) => moved.clone(),
+            (None, next) => {
+                for moved in &hop.fragments {
+                    if !passed.iter().any(|(old, _)| *old == moved.0) {
+                        passed.push(moved.clone());
+                    }
+                }
+                next.clone().with(link)
+            }
+        };
     }
     None
 }
@@ -112,7 +139,7 @@ fn claim<'a>(
                 continue;
             }
             Err(Owner::Page(page)) => format!("the page `{}`", sources.pages[page].path),
-            Err(Owner::Asset(_)) => "a static file".into(),
+            Err(Owner::Asset) => "a static file".into(),
             // Other tools let one of the two win in silence, so sites have these.
             Err(Owner::Redirect(_)) => {
                 let first = match claimed.get(file).map(|first| &first.to) {
@@ -169,25 +196,18 @@ fn destination(
     } else {
         url::decode(parts.path)
     };
-    let mut readings =
-        Routes::readings(&settings.baseurl, &redirect.from.file, &url::composed(&path)).peekable();
-    // A path may climb out on purpose, to a neighbour on the same host.
-    let stays_inside = readings.peek().is_some();
-    if let Some(target) =
-        readings.find_map(|path| routes.by_url(&path).or_else(|| routes.by_source(&path)))
-    {
+    let (from, path) = (&redirect.from.file, url::composed(&path));
+    if let Some(target) = routes.find(Origin::file(from), &path) {
         return target.with(parts);
     }
+    // A path may climb out on purpose, to a neighbour on the same host.
+    let stays_inside = routes.readings(from, &path).next().is_some();
     if stays_inside && !settings.allows_link(written) {
         let message = format!(
             "the redirect from `{}` leads to `{written}`, which does not exist",
             redirect.from.file
         );
-        faults.push(
-            Diagnostic::warning(message)
-                .at(redirect.origin.clone())
-                .hint(super::resolve::ALLOW_HINT),
-        );
+        faults.push(Diagnostic::warning(message).at(redirect.origin.clone()).hint(ALLOW_HINT));
     }
     Target::Elsewhere(written.clone())
 }

@@ -84,17 +84,14 @@ fn markdown(text: &str) {
         ..Dialect::default()
     };
     for dialect in [Dialect::default(), lenient, book] {
-        let document = document::from_markdown(text, &dialect);
+        let (facts, document) = document::from_markdown(text, &dialect);
         let mut html = String::new();
         document.body.fill(0..document.body.len(), &mut html, |_, _| {});
         assert_eq!(html.len(), document.body.len());
-        assert!(document.headings.is_sorted_by(|a, b| a.range.end <= b.range.start));
+        assert!(facts.headings.is_sorted_by(|a, b| a.range.end <= b.range.start));
         assert!(
-            document.headings.iter().all(|heading| document
-                .text
-                .get(heading.range.clone())
-                .is_some()
-                && document.has_id(&heading.id))
+            facts.headings.iter().all(|heading| document.text.get(heading.range.clone()).is_some()
+                && facts.has_id(&heading.id))
         );
     }
 }

@@ -59,7 +59,7 @@ fn a_long_list_is_cut_around_the_page() {
     let html = site.build().clean().html("p150.html");
     assert_eq!(sidebar(&html).matches("Plant").count(), 30);
     assert!(sidebar(&html).contains("aria-current=\"page\">Plant 150<"));
-    assert_eq!(sidebar(&html).matches("<a href=\"toc.html\">35 more").count(), 2);
+    assert_eq!(sidebar(&html).matches("<a href=\"toc.html\">More").count(), 2);
 }
 
 #[test]
@@ -224,7 +224,6 @@ fn a_fault_in_a_template_names_its_line() {
         ("\n{% if %}", "footer.html:2: syntax error"),
         ("\n{{ 1 | absent }}", "footer.html:2: unknown filter"),
         ("\n{% include 'partials/footer.html' %}", "recursion limit"),
-        ("{{ page.content[:30] }}", "a template cuts"),
     ] {
         garden().file("_theme/partials/footer.html", template).build().fails(&[message]);
     }

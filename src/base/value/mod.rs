@@ -4,8 +4,9 @@
 
 mod read;
 
-use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+use std::{fmt, mem};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -122,6 +123,21 @@ impl From<Map> for Value {
 impl FromIterator<Value> for Value {
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
         Self::List(items.into_iter().collect())
+    }
+}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        mem::discriminant(self).hash(state);
+        match self {
+            Self::Nil => {}
+            Self::Bool(flag) => flag.hash(state),
+            Self::Int(number) => number.hash(state),
+            Self::Float(number) => number.to_bits().hash(state),
+            Self::Str(text) => text.hash(state),
+            Self::List(items) => items.hash(state),
+            Self::Map(map) => map.as_slice().hash(state),
+        }
     }
 }
 

@@ -4,60 +4,57 @@
 //! the process dies, the next build therefore knows every file that is trifold's. A file that
 //! cannot be moved is an error that holds up no other, so that what was withdrawn still goes.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
 use super::aside::{Reason, SetAside};
-use super::manifest::{Manifest, Record};
+use super::manifest::{Condition, Manifest, Record, Updates};
 use super::state::{State, refuse_link};
 use super::survey::Survey;
 use super::{Changes, Options, is_same_content, unwritable};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::url;
 
+/// What a build wants changed.
+pub struct Plan {
+    pub updates: Updates,
+    /// The files of the manifest that are no longer wanted.
+    pub stale: Vec<String>,
+}
+
 /// Fails only if the trees are as they were. Other errors go to `faults`.
-///
-/// The file `ceded` is forgotten, but stays.
 pub fn commit(
     state: &State,
-    previous: &Manifest,
-    next: &mut Manifest,
-    ceded: Option<&str>,
+    manifest: &mut Manifest,
+    Plan { updates, stale }: Plan,
+    survey: &Survey,
     options: Options,
     faults: &mut Vec<Diagnostic>,
 ) -> Result<Changes> {
-    let mut survey = Survey::take(state, previous, options.force);
-    let mut owned = Cow::Borrowed(previous);
-    for (name, record) in survey.adopted.drain(..) {
-        owned.to_mut().insert(name, record);
-    }
-    let staged = next.iter().filter(|(_, record)| record.staged);
-    let staged: Vec<String> = staged.map(|(name, _)| name.into()).collect();
-    let is_stale = |name| next.get(name).is_none() && Some(name) != ceded;
-    let stale: Vec<_> = owned.iter().filter(|&(name, _)| is_stale(name)).collect();
-    let touched =
-        folders_of(staged.iter().map(String::as_str).chain(stale.iter().map(|&(name, _)| name)));
+    let staged = updates.iter().filter(|(_, record)| record.condition == Condition::Staged);
+    let staged: Vec<String> = staged.map(|(name, _)| name.clone()).collect();
+    let touched = folders_of(staged.iter().chain(&stale));
     for folder in &touched {
         refuse_link(&state.root.join(folder))?;
     }
 
     let mut commit = Commit {
         state,
-        next,
+        manifest,
+        updates,
         aside: SetAside::new(state),
         changes: Changes::default(),
         errors: BTreeMap::new(),
     };
     // Pruning goes first: on a disk that ignores case, a stale name may also be a new one.
     commit.prune(&stale);
-    commit.make_room(staged.iter().map(String::as_str).filter(|name| owned.get(name).is_none()));
-    let mut saved = commit.install(&staged, &owned);
-    // The manifest's time also says how recent the last survey is.
-    if saved.is_ok() && (previous != commit.next || survey.has_looked) {
-        saved = commit.next.save(&state.manifest());
+    commit.make_room(&staged);
+    let mut saved = commit.install(&staged);
+    let Commit { manifest, updates, aside, changes, errors, .. } = commit;
+    if saved.is_ok() && (!updates.is_empty() || manifest.is_unsaved()) {
+        saved = manifest.save(updates, &state.manifest());
     }
     if let Some(time) = options.backdate {
         for folder in touched {
@@ -65,15 +62,16 @@ pub fn commit(
             _ = open_folder(&state.root.join(folder)).and_then(|folder| folder.set_modified(time));
         }
     }
-    faults.extend(commit.errors.into_values().chain(saved.err()));
-    faults.extend(commit.aside.notes().chain(survey.note(state, commit.next)));
-    Ok(commit.changes)
+    faults.extend(errors.into_values().chain(saved.err()));
+    faults.extend(aside.notes().chain(survey.note(state, manifest)));
+    Ok(changes)
 }
 
 struct Commit<'a> {
     state: &'a State,
-    /// What the trees are to hold. It is amended wherever that cannot be done.
-    next: &'a mut Manifest,
+    manifest: &'a mut Manifest,
+    /// These are amended wherever a file cannot be moved.
+    updates: Updates,
     aside: SetAside<'a>,
     changes: Changes,
     /// The first error in each folder, since the others there nearly always have the same cause.
@@ -81,36 +79,36 @@ struct Commit<'a> {
 }
 
 impl Commit<'_> {
-    fn prune(&mut self, stale: &[(&str, &Record)]) {
-        for &(name, record) in stale {
+    fn prune(&mut self, stale: &[String]) {
+        for name in stale {
             let file = self.state.root.join(name);
-            let Some(found) = fs::symlink_metadata(&file).ok().filter(fs::Metadata::is_file) else {
-                continue;
-            };
-            let removed = if *record == Record::CLAIM || record.has_content_of(&file, &found) {
-                fs::remove_file(&file)
-            } else {
-                self.aside.take(name, Reason::Withdrawn)
-            };
-            match removed {
-                Ok(()) => self.changes.removed += 1,
-                Err(error) => {
+            let found = fs::symlink_metadata(&file).ok().filter(fs::Metadata::is_file);
+            if let (Some(found), Some(record)) = (found, self.manifest.get(name)) {
+                let removed = if *record == Record::CLAIM || record.has_content_of(&file, &found) {
+                    fs::remove_file(&file)
+                } else {
+                    self.aside.take(name, Reason::Withdrawn)
+                };
+                if let Err(error) = removed {
                     let message = format!("cannot remove this file, which was withdrawn: {error}");
                     self.fail(name, Diagnostic { message, ..unwritable(&file, &error) });
-                    self.next.insert(name.into(), *record);
+                    continue;
                 }
+                self.changes.removed += 1;
             }
+            self.manifest.remove(name);
         }
-        for folder in folders_of(stale.iter().map(|&(name, _)| name)).iter().rev() {
+        for folder in folders_of(stale.iter()).iter().rev() {
             // This fails, as it should, on a folder that still holds something.
             _ = fs::remove_dir(self.state.root.join(folder));
         }
     }
 
-    /// Sets aside whatever someone else has put at the `new` names.
-    fn make_room<'n>(&mut self, new: impl Iterator<Item = &'n str>) {
+    /// Sets aside whatever someone else has put where a `staged` file is to go.
+    fn make_room(&mut self, staged: &[String]) {
         let State { root, stage, .. } = self.state;
         let mut folder_exists = BTreeMap::new();
+        let new: Vec<_> = staged.iter().filter(|name| self.manifest.get(name).is_none()).collect();
         for name in new {
             let folder = url::folder(name);
             if !*folder_exists.entry(folder).or_insert_with(|| root.join(folder).is_dir()) {
@@ -125,32 +123,31 @@ impl Commit<'_> {
                 && let Err(error) = self.aside.take(name, Reason::InTheWay)
             {
                 self.fail(name, unwritable(&file, &error));
-                self.next.remove(name);
+                self.updates.remove(name);
             }
         }
     }
 
-    fn install(&mut self, staged: &[String], owned: &Manifest) -> Result<()> {
+    fn install(&mut self, staged: &[String]) -> Result<()> {
         if staged.is_empty() {
             return Ok(());
         }
-        let staged = staged.iter().filter(|name| self.next.get(name).is_some());
-        let staged: Vec<_> = staged.collect();
-        let mut claims = owned.clone();
-        for &name in &staged {
-            claims.insert(name.clone(), Record::CLAIM);
-        }
-        claims.save(&self.state.manifest())?;
+        let claimed = staged.iter().filter(|name| self.updates.contains_key(*name));
+        self.manifest.claim(claimed.map(String::as_str), &self.state.manifest())?;
         self.merge("");
-        for name in staged {
+        self.updates.retain(|name, record| {
+            if record.condition != Condition::Staged {
+                return true;
+            }
             if self.errors.is_empty() || !self.state.stage.join(name).exists() {
                 self.changes.written += 1;
-            } else if let Some(record) = owned.get(name) {
-                self.next.insert(name.clone(), *record);
-            } else {
-                self.next.remove(name);
+                record.condition = Condition::Intact;
+                return true;
             }
-        }
+            // The file that is still in the tree is as it was before the claim.
+            self.manifest.outdate();
+            false
+        });
         Ok(())
     }
 
@@ -172,7 +169,7 @@ impl Commit<'_> {
                 self.merge(&format!("{name}/"));
                 continue;
             }
-            if !self.errors.is_empty() && !is_folder && self.next.get(&name).is_none() {
+            if !self.errors.is_empty() && !is_folder && !self.updates.contains_key(&name) {
                 continue;
             }
             let moved = match fs::rename(&from, &to) {
@@ -195,8 +192,13 @@ impl Commit<'_> {
 }
 
 /// Every folder above the files, each before those inside it.
-fn folders_of<'a>(names: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
-    names.flat_map(|name| name.match_indices('/').map(|(slash, _)| &name[..slash])).collect()
+fn folders_of<'a>(names: impl Iterator<Item = &'a String>) -> BTreeSet<&'a str> {
+    let mut parents: Vec<_> = names.map(|name| url::folder(name)).collect();
+    parents.dedup();
+    parents
+        .iter()
+        .flat_map(|name| name.match_indices('/').map(|(slash, _)| &name[..slash]))
+        .collect()
 }
 
 fn move_across_disks(from: &Path, to: &Path) -> io::Result<()> {

@@ -1,25 +1,37 @@
 //! The list of the files that trifold wrote, which are the only ones that it may delete.
 //!
 //! Version 1 is a header line, then a line per file: `KEY CONTENT BYTES TIME PATH`, the numbers in
-//! hexadecimal and the path percent-encoded. A line that makes no sense is skipped.
+//! hexadecimal and the path percent-encoded. A line that makes no sense is skipped, and of two for
+//! one path the later counts, so a small change is appended.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use super::{Tree, is_inside};
+use indexmap::IndexMap;
+
+use super::{Tree, is_inside, unwritable};
 use crate::base::diagnostic::Result;
 use crate::base::digest::Digest;
 use crate::base::url;
-use crate::disk::input::digest_of;
+use crate::disk::input::{Stamp, digest_of};
 
 const HEADER: &str = "trifold manifest 1\n";
 
 /// Records by path from the output folder.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Manifest(BTreeMap<String, Record>);
+#[derive(Default)]
+pub struct Manifest {
+    records: IndexMap<String, Record, foldhash::fast::RandomState>,
+    /// How many lines the file has, if it agrees with `records` and more can be appended.
+    lines: Option<usize>,
+    /// That of the file when it was last read or written.
+    stamp: Option<Stamp>,
+}
+
+/// The records that a build has changed or added.
+pub type Updates = BTreeMap<String, Record>;
 
 /// What is known of one file.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,20 +43,37 @@ pub struct Record {
     pub bytes: u64,
     /// Nanoseconds since 1970.
     pub modified: u128,
-    /// Whether it waits on the stage. This is not stored.
-    pub staged: bool,
+    /// This is not stored.
+    pub condition: Condition,
+}
+
+/// What has been seen of a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Condition {
+    /// It may be missing or changed.
+    #[default]
+    Doubtful,
+    /// It is in its tree, as it was written.
+    Intact,
+    /// It waits on the stage.
+    Staged,
 }
 
 impl Record {
     /// Says that a file is trifold's but may be in any state, as it is while a commit is under way.
-    pub const CLAIM: Self =
-        Self { key: Digest(0), content: Digest(0), bytes: u64::MAX, modified: 0, staged: false };
+    pub const CLAIM: Self = Self {
+        key: Digest(0),
+        content: Digest(0),
+        bytes: u64::MAX,
+        modified: 0,
+        condition: Condition::Doubtful,
+    };
 
     pub fn staged(metadata: &fs::Metadata) -> Self {
         Self {
             bytes: metadata.len(),
             modified: modified(metadata),
-            staged: true,
+            condition: Condition::Staged,
             ..Self::default()
         }
     }
@@ -64,63 +93,148 @@ impl Record {
 }
 
 impl Manifest {
-    pub fn load(file: &Path) -> Self {
+    /// Reads `file`, unless that is what this holds already. Says whether it had to.
+    pub fn refresh(&mut self, file: &Path) -> bool {
+        let stamp = stamp(file);
+        if stamp.is_some() && stamp == self.stamp {
+            return false;
+        }
         let bytes = fs::read(file).unwrap_or_default();
-        Self(String::from_utf8_lossy(&bytes).split_inclusive('\n').filter_map(parse).collect())
+        let (text, lines) =
+            (String::from_utf8_lossy(&bytes), memchr::memchr_iter(b'\n', &bytes).count());
+        self.records.clear();
+        self.records.reserve(lines);
+        self.records.extend(text.split_inclusive('\n').filter_map(parse));
+        // What is appended to a line that was cut short could name someone else's file.
+        (self.lines, self.stamp) = (text.ends_with('\n').then_some(lines), stamp);
+        true
     }
 
-    pub fn save(&self, file: &Path) -> Result<()> {
-        let mut text = String::from(HEADER);
-        for (name, Record { key, content, bytes, modified, .. }) in self.iter() {
-            _ = writeln!(
-                text,
-                "{:x} {:x} {bytes:x} {modified:x} {}",
-                key.0,
-                content.0,
-                url::encode(name)
-            );
+    /// Notes which files under `root` are as they were written.
+    pub fn check(&mut self, root: &Path) {
+        let mut file = root.join("");
+        let root = file.clone();
+        for (name, record) in &mut self.records {
+            file.clone_from(&root);
+            file.as_mut_os_string().push(name);
+            if fs::symlink_metadata(&file).is_ok_and(|found| record.describes(&found)) {
+                record.condition = Condition::Intact;
+            }
         }
-        super::write_file(file, text.as_bytes())
+    }
+
+    /// Takes in `updates`, and brings `file` up to date.
+    pub fn save(&mut self, updates: Updates, file: &Path) -> Result<()> {
+        // Lines that no longer count slow every later build down.
+        let most = self.records.len() + self.records.len() / 8 + 64;
+        let lines = self.lines.take().map(|lines| lines + updates.len());
+        let appended = lines.filter(|&lines| lines <= most).map(|lines| (lines, text(&updates)));
+        self.records.extend(updates);
+        self.stamp = None;
+        self.lines = Some(match appended {
+            Some((lines, text)) => append(file, &text).map(|()| lines)?,
+            None => {
+                super::write_file(file, &[HEADER.as_bytes(), &text(&self.records)].concat())?;
+                self.records.len() + 1
+            }
+        });
+        self.stamp = stamp(file);
+        Ok(())
+    }
+
+    /// Says in `file` that `names` are trifold's, whatever they hold.
+    pub fn claim<'a>(&mut self, names: impl Iterator<Item = &'a str>, file: &Path) -> Result<()> {
+        if self.lines.is_none() {
+            self.save(Updates::new(), file)?;
+        }
+        let (mut text, mut lines) = (Vec::new(), self.lines.take().unwrap_or_default());
+        for name in names {
+            push_line(&mut text, name, &Record::CLAIM);
+            lines += 1;
+        }
+        append(file, &text)?;
+        self.lines = Some(lines);
+        Ok(())
     }
 
     pub fn get(&self, name: &str) -> Option<&Record> {
-        self.0.get(name)
+        self.records.get(name)
+    }
+
+    /// A record, and its position in [`iter`](Self::iter).
+    pub fn find(&self, name: &str) -> Option<(usize, &Record)> {
+        self.records.get_full(name).map(|(index, _, record)| (index, record))
+    }
+
+    pub fn len(&self) -> usize {
+        self.records.len()
     }
 
     pub fn insert(&mut self, name: String, record: Record) {
-        self.0.insert(name, record);
+        self.records.insert(name, record);
+        self.outdate();
     }
 
     pub fn remove(&mut self, name: &str) {
-        self.0.remove(name);
+        if self.records.swap_remove(name).is_some() {
+            self.outdate();
+        }
     }
 
-    /// The names of the files below `folder`, in order.
-    pub fn under<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        // `0` is the character after `/`.
-        self.0.range(format!("{folder}/")..format!("{folder}0")).map(|(name, _)| name.as_str())
+    /// Has the next [`save`](Self::save) write the whole file.
+    pub fn outdate(&mut self) {
+        self.lines = None;
+    }
+
+    /// Whether the file has to be saved even if there are no updates.
+    pub fn is_unsaved(&self) -> bool {
+        self.lines.is_none()
     }
 
     /// The folders of a tree that hold its files, directly or not.
-    pub fn folders(&self, tree: Tree) -> Vec<&str> {
+    pub fn folders(&self, tree: Tree) -> BTreeSet<&str> {
         fn parent(name: &str) -> &str {
             name.rsplit_once('/').unwrap_or_default().0
         }
         let mut folders = BTreeSet::new();
         let mut last = "";
-        for mut folder in self.under(tree.folder()).map(parent) {
+        for mut folder in
+            self.records.keys().filter(|name| tree.holds(name)).map(|name| parent(name))
+        {
             if std::mem::replace(&mut last, folder) != folder {
                 while !folder.is_empty() && folders.insert(folder) {
                     folder = parent(folder);
                 }
             }
         }
-        folders.into_iter().collect()
+        folders
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Record)> {
-        self.0.iter().map(|(name, record)| (name.as_str(), record))
+        self.records.iter().map(|(name, record)| (name.as_str(), record))
     }
+}
+
+fn stamp(file: &Path) -> Option<Stamp> {
+    fs::symlink_metadata(file).ok().map(|metadata| Stamp::from(&metadata))
+}
+
+fn append(file: &Path, text: &[u8]) -> Result<()> {
+    super::state::refuse_link(file)?;
+    let appended =
+        File::options().append(true).open(file).and_then(|mut file| file.write_all(text));
+    appended.map_err(|error| unwritable(file, &error))
+}
+
+fn text<'a>(records: impl IntoIterator<Item = (&'a String, &'a Record)>) -> Vec<u8> {
+    let mut text = Vec::new();
+    records.into_iter().for_each(|(name, record)| push_line(&mut text, name, record));
+    text
+}
+
+fn push_line(text: &mut Vec<u8>, name: &str, record: &Record) {
+    let Record { key: Digest(key), content: Digest(content), bytes, modified, .. } = record;
+    _ = writeln!(text, "{key:x} {content:x} {bytes:x} {modified:x} {}", url::encode(name));
 }
 
 fn parse(line: &str) -> Option<(String, Record)> {
@@ -128,17 +242,10 @@ fn parse(line: &str) -> Option<(String, Record)> {
     let mut fields = line.strip_suffix('\n')?.split(' ');
     let mut number = || u128::from_str_radix(fields.next()?, 16).ok();
     let (key, content) = (Digest(number()?), Digest(number()?));
-    let record = Record {
-        key,
-        content,
-        bytes: number()?.try_into().ok()?,
-        modified: number()?,
-        staged: false,
-    };
+    let (bytes, modified) = (number()?.try_into().ok()?, number()?);
     let name = url::decode(fields.next()?).into_owned();
-    let (tree, path) = name.split_once('/')?;
-    (Tree::ALL.iter().any(|known| known.folder() == tree) && is_inside(path))
-        .then_some((name, record))
+    let is_ours = Tree::ALL.iter().any(|tree| tree.holds(&name)) && is_inside(&name);
+    is_ours.then(|| (name, Record { key, content, bytes, modified, ..Record::default() }))
 }
 
 fn modified(metadata: &fs::Metadata) -> u128 {

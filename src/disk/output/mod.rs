@@ -8,30 +8,32 @@
 #![allow(clippy::disallowed_methods, reason = "this is the door that the ban points to")]
 
 mod aside;
-mod cache;
 mod commit;
 mod inventory;
 mod manifest;
+mod parts;
 mod state;
 mod survey;
 
 use std::collections::HashSet;
+use std::collections::btree_map::Entry;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 use std::time::SystemTime;
 
-pub use self::cache::Cache;
+use self::commit::Plan;
 pub use self::inventory::INVENTORY;
 use self::inventory::Inventory;
-use self::manifest::{Manifest, Record};
-use self::state::State;
-pub use self::state::{STATE, folders, refuse_sources};
+use self::manifest::{Condition, Manifest, Record, Updates};
+pub use self::state::{STATE, State, folders, refuse_sources};
+use self::survey::Survey;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
 use crate::base::url;
+use crate::disk::cache::Cache;
 use crate::disk::input::Input;
 
 const ROBOTS: &str = "_site/robots.txt";
@@ -60,6 +62,11 @@ impl Tree {
         }
     }
 
+    /// Whether a path from the output folder leads into this tree.
+    fn holds(self, name: &str) -> bool {
+        name.strip_prefix(self.folder()).is_some_and(|path| path.starts_with('/'))
+    }
+
     /// The path from the output folder of a file in this tree.
     fn name_of(self, path: &str) -> String {
         [self.folder(), "/", path].concat()
@@ -68,12 +75,15 @@ impl Tree {
 
 /// The output folder, locked for one build.
 pub struct Output {
-    /// The results that this executable kept from earlier builds.
-    pub cache: Cache,
+    pub cache: Arc<Cache>,
     /// `None` in a dry run.
-    state: Option<State>,
-    previous: Manifest,
-    next: Mutex<Manifest>,
+    state: Option<Arc<State>>,
+    /// Only a commit changes it.
+    manifest: Arc<RwLock<Manifest>>,
+    survey: Survey,
+    /// By position in the manifest: whether this build has asked for the file.
+    wanted: Vec<AtomicBool>,
+    updates: Mutex<Updates>,
     staged_folders: Mutex<HashSet<String>>,
     /// Whether `robots.txt` has become someone else's, even if trifold once wrote it.
     cedes_robots: AtomicBool,
@@ -99,31 +109,46 @@ pub struct Changes {
 }
 
 impl Output {
-    /// Waits for other builds into `root` to end, and reads what the last one left.
-    pub fn open(root: &Path, options: Options) -> Result<Self> {
-        let state = State::open(root)?;
-        let (previous, identity) = (Manifest::load(&state.manifest()), state::identity());
-        let cache = Cache::open(state.cache(), identity, options.force);
-        Ok(Self { state: Some(state), previous, identity, cache, options, ..Self::discarding() })
-    }
-
-    /// An output that takes every file and writes none.
-    pub fn discarding() -> Self {
+    /// Reads what the last build left. Without a `state`, it takes every file and writes none.
+    ///
+    /// A process that builds again trusts the trees for as long as nobody else commits to them.
+    pub fn open(state: Option<Arc<State>>, cache: Arc<Cache>, options: Options) -> Self {
+        let manifest: Arc<RwLock<Manifest>> =
+            cache.recall(Digest::default(), &mut Vec::new(), |_| RwLock::default());
+        let mut known = manifest.write().unwrap_or_else(PoisonError::into_inner);
+        let mut survey = Survey::default();
+        if let Some(state) = state.as_ref().filter(|state| known.refresh(&state.manifest())) {
+            if !options.force {
+                known.check(&state.root);
+            }
+            survey = Survey::take(state, &known, options.force);
+            for (name, record) in survey.adopted.drain(..) {
+                known.insert(name, record);
+            }
+            // The manifest's time also says how recent the last survey is.
+            if survey.has_looked {
+                known.outdate();
+            }
+        }
+        let wanted = (0..known.len()).map(|_| false.into()).collect();
+        drop(known);
         Self {
-            cache: Cache::default(),
-            state: None,
-            previous: Manifest::default(),
-            next: Mutex::default(),
+            identity: state.as_ref().map(|state| state.identity).unwrap_or_default(),
+            cache,
+            state,
+            manifest,
+            survey,
+            wanted,
+            updates: Mutex::default(),
             staged_folders: Mutex::default(),
             cedes_robots: AtomicBool::default(),
-            identity: Digest::default(),
-            options: Options::default(),
+            options,
         }
     }
 
     /// Whether the last build left a file at `path`.
     pub fn had(&self, tree: Tree, path: &str) -> bool {
-        name(tree, path).is_ok_and(|name| self.previous.get(&name).is_some())
+        self.manifest().get(&tree.name_of(path)).is_some()
     }
 
     /// Puts a file in a tree. If the tree has the same bytes there already, they are left alone.
@@ -140,7 +165,7 @@ impl Output {
         key: Digest,
         make: impl FnOnce() -> Result<B>,
     ) -> Result<()> {
-        let key = Digest::of(&(key, self.identity));
+        let key = key.and(self.identity);
         if self.keep(tree, path, key)? {
             Ok(())
         } else {
@@ -151,17 +176,22 @@ impl Output {
     /// Keeps a file if any executable wrote it with this `key` and it is intact. Says whether it
     /// did.
     pub fn keep(&self, tree: Tree, path: &str, key: Digest) -> Result<bool> {
-        let name = name(tree, path)?;
-        match self.intact(&name, |record| record.key == key) {
-            Some(record) => self.record(name, record).map(|()| true),
-            None => Ok(false),
+        let name = tree.name_of(path);
+        match self.manifest().find(&name) {
+            Some((index, record)) if record.key == key && record.condition == Condition::Intact => {
+                match self.wanted[index].swap(true, Ordering::Relaxed) {
+                    true => Err(collision(&name)),
+                    false => Ok(true),
+                }
+            }
+            _ => Ok(false),
         }
     }
 
     /// As [`write`](Self::write), noting a `key` for [`keep`](Self::keep).
     pub fn write_as(&self, tree: Tree, path: &str, key: Digest, bytes: &[u8]) -> Result<()> {
         let (name, content) = (name(tree, path)?, Digest::of_bytes(bytes));
-        let record = match self.intact(&name, |record| record.content == content) {
+        let record = match self.intact(&name).filter(|record| record.content == content) {
             Some(record) => record,
             None => self.stage(&name, |file| file.write_all(bytes))?,
         };
@@ -180,7 +210,7 @@ impl Output {
             let copy = File::open(state.root.join(&name));
             copy.and_then(|copy| is_same_content(source, copy)).unwrap_or(false)
         };
-        let record = match self.intact(&name, |_| true).filter(is_current) {
+        let record = match self.intact(&name).filter(is_current) {
             Some(record) => record,
             None => {
                 let mut source = input.open(source)?;
@@ -199,13 +229,13 @@ impl Output {
         let is_theirs = |state: &State| {
             let file = state.root.join(ROBOTS);
             let found = fs::metadata(&file).ok().filter(fs::Metadata::is_file)?;
-            let record = self.previous.get(ROBOTS);
+            let record = self.manifest().get(ROBOTS).copied();
             let present = fs::read(&file).ok()?;
             let is_ours = record.is_some_and(|record| record.has_content_of(&file, &found))
                 || rules(&String::from_utf8_lossy(&present)).eq(rules(text));
             Some(!is_ours)
         };
-        if self.state.as_ref().and_then(is_theirs) == Some(true) {
+        if self.state.as_deref().and_then(is_theirs) == Some(true) {
             self.cedes_robots.store(true, Ordering::Relaxed);
             return Ok(());
         }
@@ -216,35 +246,52 @@ impl Output {
     ///
     /// An `Err` means that the trees are as they were. Later errors, and notes, go to `faults`.
     pub fn commit(&self, faults: &mut Vec<Diagnostic>) -> Result<Changes> {
-        self.cache.compact();
         let Some(state) = &self.state else { return Ok(Changes::default()) };
-        Tree::ALL.into_iter().try_for_each(|tree| self.write_inventory(tree))?;
         let ceded = self.cedes_robots.load(Ordering::Relaxed).then_some(ROBOTS);
-        commit::commit(state, &self.previous, &mut lock(&self.next), ceded, self.options, faults)
+        Tree::ALL.into_iter().try_for_each(|tree| self.write_inventory(tree))?;
+        let mut manifest = self.manifest.write().unwrap_or_else(PoisonError::into_inner);
+        let stale = self.names(&manifest, false).filter(|&name| Some(name) != ceded);
+        let stale = stale.map(String::from).collect();
+        ceded.into_iter().for_each(|name| manifest.remove(name));
+        let plan = Plan { updates: std::mem::take(&mut lock(&self.updates)), stale };
+        commit::commit(state, &mut manifest, plan, &self.survey, self.options, faults)
     }
 
     fn write_inventory(&self, tree: Tree) -> Result<()> {
-        let (folder, own_name) = (tree.folder(), tree.name_of(INVENTORY));
-        let next = lock(&self.next);
-        if next.under(folder).next().is_none() {
-            return Ok(());
-        }
-        let before = self.previous.under(folder).filter(|name| *name != own_name);
-        if let Some(record) = self.intact(&own_name, |_| next.under(folder).eq(before)) {
-            drop(next);
+        let own_name = tree.name_of(INVENTORY);
+        let intact = self.intact(&own_name);
+        let (manifest, updates) = (self.manifest(), lock(&self.updates));
+        let is_listed = |name: &str| tree.holds(name) && name != own_name;
+        let added = updates.keys().map(String::as_str).filter(|name| manifest.get(name).is_none());
+        let mut names: Vec<_> = added.filter(|name| is_listed(name)).collect();
+        let is_same = names.is_empty() && !self.names(&manifest, false).any(is_listed);
+        if let Some(record) = intact.filter(|_| is_same) {
+            drop((manifest, updates));
             return self.record(own_name, record);
         }
-        let text = Inventory::text(next.under(folder).map(|name| &name[folder.len() + 1..]));
-        drop(next);
+        names.extend(self.names(&manifest, true).filter(|name| is_listed(name)));
+        if names.is_empty() {
+            return Ok(());
+        }
+        let text = Inventory::text(names.iter().map(|name| &name[tree.folder().len() + 1..]));
+        drop((manifest, updates));
         self.write(tree, INVENTORY, text)
     }
 
-    /// The last build's record of a file, if it is `wanted` and nobody has touched the file since.
-    fn intact(&self, name: &str, wanted: impl FnOnce(&Record) -> bool) -> Option<Record> {
-        let record =
-            *self.previous.get(name).filter(|record| !self.options.force && wanted(record))?;
-        let metadata = fs::symlink_metadata(self.state.as_ref()?.root.join(name)).ok()?;
-        record.describes(&metadata).then_some(record)
+    /// The files of the manifest that this build has asked for, or those that it has not.
+    fn names<'a>(&self, manifest: &'a Manifest, are_wanted: bool) -> impl Iterator<Item = &'a str> {
+        let files = manifest.iter().zip(&self.wanted);
+        let chosen = files.filter(move |(_, wanted)| wanted.load(Ordering::Relaxed) == are_wanted);
+        chosen.map(|((name, _), _)| name)
+    }
+
+    fn manifest(&self) -> RwLockReadGuard<'_, Manifest> {
+        self.manifest.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The last build's record of a file, if nobody has touched the file since.
+    fn intact(&self, name: &str) -> Option<Record> {
+        self.manifest().get(name).copied().filter(|record| record.condition == Condition::Intact)
     }
 
     fn stage(&self, name: &str, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<Record> {
@@ -268,14 +315,25 @@ impl Output {
     }
 
     fn record(&self, name: String, record: Record) -> Result<()> {
-        let mut next = lock(&self.next);
-        if next.get(&name).is_some() {
-            return Err(Diagnostic::error(format!("two files would be written to `{name}`"))
-                .hint("rename one of them"));
+        let known = self.manifest().find(&name).map(|(index, known)| (index, *known));
+        if known.is_some_and(|(index, _)| self.wanted[index].swap(true, Ordering::Relaxed)) {
+            return Err(collision(&name));
         }
-        next.insert(name, record);
-        Ok(())
+        if known.is_some_and(|(_, known)| known == record) {
+            return Ok(());
+        }
+        match lock(&self.updates).entry(name) {
+            Entry::Occupied(taken) => Err(collision(taken.key())),
+            Entry::Vacant(free) => {
+                free.insert(record);
+                Ok(())
+            }
+        }
     }
+}
+
+fn collision(name: &str) -> Diagnostic {
+    Diagnostic::error(format!("two files would be written to `{name}`")).hint("rename one of them")
 }
 
 /// Writes a file that belongs to no tree, such as a chart of timings, whole or not at all.

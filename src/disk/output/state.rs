@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{Tree, unwritable};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
+use crate::disk::cache::Cache;
 use crate::disk::input::real_path;
 
 /// The name of trifold's own folder, beside the trees.
@@ -19,12 +20,15 @@ pub struct State {
     pub root: PathBuf,
     /// Has the layout of `root`, and holds only the files that changed.
     pub stage: PathBuf,
+    /// Tells this executable from others, whose results may differ.
+    pub(super) identity: Digest,
     /// The system releases it when the file is closed, even by a kill.
     _lock: File,
 }
 
 impl State {
-    pub fn open(root: &Path) -> Result<Self> {
+    /// Waits for other builds into `root` to end, and opens `cache` there. With `force` it is empty.
+    pub fn open(root: &Path, cache: &Cache, force: bool) -> Result<Self> {
         folders(root).try_for_each(|folder| refuse_link(&folder))?;
         let own = root.join(STATE);
         let (lock, stage, ignore) = (own.join("lock"), own.join("stage"), own.join(".gitignore"));
@@ -42,7 +46,9 @@ impl State {
         if !ignore.exists() {
             super::write_file(&ignore, b"*\n")?;
         }
-        Ok(Self { root: root.into(), stage, _lock: lock })
+        let state = Self { root: root.into(), stage, identity: identity(), _lock: lock };
+        cache.open(state.cache(), state.identity, force);
+        Ok(state)
     }
 
     pub fn manifest(&self) -> PathBuf {
@@ -61,7 +67,7 @@ impl State {
 
     /// A build script, a test and the CLI may share an output folder. Each has its own cache, so
     /// that they do not evict each other.
-    pub fn cache(&self) -> PathBuf {
+    fn cache(&self) -> PathBuf {
         let executable = std::env::current_exe().unwrap_or_default();
         let name = executable.file_stem().unwrap_or_default().to_string_lossy();
         let without_hash = name.split('-').next().unwrap_or_default();
@@ -77,7 +83,7 @@ impl Drop for State {
 }
 
 /// Changes whenever the running executable does.
-pub fn identity() -> Digest {
+fn identity() -> Digest {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     let executable = std::env::current_exe().unwrap_or_default();

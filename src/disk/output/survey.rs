@@ -37,12 +37,13 @@ impl Survey {
         let committed = fs::metadata(state.manifest()).and_then(|found| found.modified()).ok();
         let mut survey = Self::default();
         for tree in Tree::ALL {
+            let folders = known.folders(tree);
             let is_familiar = !force && known.get(&tree.name_of(INVENTORY)).is_some();
             let since = committed.filter(|_| is_familiar);
             let mut search = Search {
                 root: &state.root,
-                tree,
                 known,
+                folders: &folders,
                 since,
                 inventory: OnceCell::new(),
                 survey: &mut survey,
@@ -79,8 +80,9 @@ impl Survey {
 /// The survey of one tree.
 struct Search<'a> {
     root: &'a Path,
-    tree: Tree,
     known: &'a Manifest,
+    /// Those that hold the known files.
+    folders: &'a BTreeSet<&'a str>,
     /// When the tree was last in a known state.
     since: Option<SystemTime>,
     inventory: OnceCell<Option<Inventory>>,
@@ -89,7 +91,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn changed_folders(&mut self, since: SystemTime) {
-        let mut folders = self.known.folders(self.tree);
+        let mut folders = Vec::from_iter(self.folders.iter().copied());
         folders.sort_by_cached_key(|folder| folder.matches('/').count());
         for folder in folders.into_iter().take(WATCHED_FOLDERS) {
             let is_changed = |found: fs::Metadata| {
@@ -113,7 +115,7 @@ impl Search<'_> {
             }
             let name = format!("{folder}/{}", url::composed(&name));
             if kind.is_dir() {
-                let is_watched = self.since.is_some() && self.known.under(&name).next().is_some();
+                let is_watched = self.since.is_some() && self.folders.contains(&*name);
                 if !is_watched && depth < limits::NESTING {
                     self.folder(&name, depth + 1);
                 }
@@ -131,7 +133,7 @@ impl Search<'_> {
         let (tree, path) = name.split_once('/')?;
         match self.inventory.get_or_init(|| Inventory::load(&self.root.join(tree))) {
             Some(inventory) => inventory.lists(path).then_some(Record::CLAIM),
-            None if self.known.under(tree).next().is_some() => None,
+            None if !self.folders.is_empty() => None,
             // With no list at all this is a guess, so the record is one that no file matches.
             None => looks_generated(&self.root.join(name), path).then(Record::default),
         }

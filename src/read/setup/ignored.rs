@@ -142,7 +142,7 @@ impl<'a> Held<'a> {
         if self.waiting.is_empty() {
             return;
         }
-        for link in &document::from_markdown(&with_plain_urls(text), self.dialect).links {
+        for link in &document::from_markdown(&with_plain_urls(text), self.dialect).0.links {
             self.follow(&link.url, places);
         }
     }

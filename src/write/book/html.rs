@@ -1,97 +1,58 @@
 //! Turns a book into `book.html`, its stylesheet and its images.
 //!
-//! Each page's finished HTML has its holes filled once more. No id is repeated, and nothing in
-//! the tree is loaded from outside it, unless an author asked for another host.
+//! Each page's HTML has its holes filled once more, and is a part of the file with a key of its
+//! own, so an edit writes only that part anew. No id is repeated, and nothing in the tree is loaded
+//! from outside it, unless an author asked for another host.
 
 use std::fmt::Write;
 
-use serde::Serialize;
+use minijinja::value::Serde;
+use minijinja::{Value, context};
 
 use super::piece::{self, Divider, Matter, Piece, Placed, Rank, Role, Title};
 use super::{Book, Place, ROOT, ids};
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::digest::Digest;
 use crate::base::escape;
 use crate::base::url::{self, Route};
 use crate::disk::input::Input;
 use crate::disk::output::{Output, Tree};
-use crate::document::{self, Document, Hole, Link};
-use crate::project::Commit;
-use crate::project::settings::Settings;
+use crate::document::{self, Document, Facts, Hole, Link};
 use crate::read::Content;
-use crate::site::{self, Edition, Target};
-use crate::write::web::{self, Theme};
+use crate::site::{Edition, Target};
+use crate::write::web::{self, Renderer};
 
 const TEMPLATE: &str = "book/book.html";
 const FILE: &str = "book.html";
 const STYLESHEET: &str = "book.css";
 
-/// Stands for the body in the template, which then need not copy it. Escaping never gives this.
-const BODY: &str = "<!--\0-->";
+/// What follows the body in the embedded template.
+const END: &str = "</main>\n</body>\n</html>";
 
 /// Asks a tool that makes bookmarks of headings to fold this one.
 const CLOSED: &str = " data-pdf-bookmark-closed";
-
-/// What the template sees.
-#[derive(Serialize)]
-struct View<'a> {
-    site: &'a Settings,
-    right_to_left: bool,
-    commit: Option<&'a Commit>,
-    stylesheet: &'static str,
-    contents: Vec<Entry<'a>>,
-    body: &'static str,
-}
-
-/// A line of the contents.
-#[derive(Serialize)]
-struct Entry<'a> {
-    id: &'a str,
-    title: &'a str,
-    number: Option<&'a str>,
-    depth: usize,
-    is_part: bool,
-}
 
 impl Book {
     /// Writes all of the book's tree but the PDF.
     pub fn write_html(
         &self,
-        theme: &Theme,
+        renderer: &Renderer,
         input: &Input,
         output: &Output,
         faults: &mut Vec<Diagnostic>,
     ) -> Result<()> {
-        let settings = &*self.site.settings;
-        let shell =
-            match web::template(theme, TEMPLATE, minijinja::value::Serde(self.view()).into()) {
-                Ok(shell) => shell,
-                Err(fault) => {
-                    faults.push(fault);
-                    return Ok(());
-                }
-            };
-        let (before, after) = shell.split_once(BODY).unwrap_or((&shell, ""));
-        let pages = self.pieces.iter().filter_map(Piece::placed);
-        let length: usize = pages.map(|placed| self.site.document(placed.page).body.len()).sum();
-        let mut html = String::with_capacity(shell.len() + length + length / 4);
-        html.push_str(before);
-        for piece in &self.pieces {
-            match &piece.matter {
-                Matter::Divider(divider) => self.push_divider(&mut html, piece, divider),
-                Matter::Page(placed) => self.push_page(&mut html, piece, placed),
-            }
-        }
-        html.push_str(after);
+        self.write_text(renderer, output)?;
 
-        // What is wrong with the site's own styles and images is reported with the site.
-        let reported = &mut Vec::new();
+        let (theme, site) = (renderer.theme(), &self.site);
+        let pages = self.pieces.iter().filter_map(Piece::placed);
+        let classes = pages.flat_map(|placed| &site.facts(placed.page).classes);
         let css = [
-            theme.sass("book/book.scss", input, &output.cache, faults),
-            web::utility_css(&html),
-            web::site_styles(theme, settings, input, reported),
+            &*theme.sass("book/book.scss", input, &output.cache, faults),
+            &renderer.utility_css(classes),
+            renderer.site_styles(),
         ];
         output.write(Tree::Book, STYLESHEET, css.concat())?;
-        output.write(Tree::Book, FILE, html)?;
+        // What is wrong with an image is reported with the site.
         for image in self.shown_images() {
             if matches!(image.content, Content::Copy) && input.stamp(&image.file).is_ok() {
                 output.copy(Tree::Book, &image.path, &image.file, input)?;
@@ -102,22 +63,75 @@ impl Book {
         Ok(())
     }
 
-    fn view(&self) -> View<'_> {
-        let site = &*self.site.settings;
-        let contents = piece::contents(&self.pieces).map(|line| Entry {
-            id: &line.piece.id,
-            title: &line.piece.title,
-            number: line.piece.number.as_deref(),
-            depth: line.depth,
-            is_part: line.rank == Rank::Part,
-        });
-        View {
-            site,
-            right_to_left: site.is_right_to_left(),
-            commit: self.commit.as_ref(),
-            stylesheet: STYLESHEET,
-            contents: contents.collect(),
-            body: BODY,
+    fn write_text(&self, renderer: &Renderer, output: &Output) -> Result<()> {
+        let keys = || self.pieces.iter().map(|piece| self.key(piece));
+        let outline = Digest::of(&(renderer.key(), &self.commit, &self.pieces));
+        let render = |body: String| renderer.render_for_book(TEMPLATE, self.view(body));
+        if renderer.theme().is_own(TEMPLATE) {
+            // A site's own template may do anything with the body, so it gets all of it.
+            return output.write_keyed(Tree::Book, FILE, outline.and(keys().collect()), || {
+                let mut body = String::new();
+                self.pieces.iter().for_each(|piece| self.push_piece(&mut body, piece));
+                render(body)
+            });
+        }
+        let keys: Vec<_> = [outline].into_iter().chain(keys()).chain([Digest::of(END)]).collect();
+        output.write_parts(Tree::Book, FILE, &keys, |part, html| {
+            match part.checked_sub(1).map(|index| self.pieces.get(index)) {
+                None => {
+                    *html = render(String::new())?;
+                    html.truncate(html.rfind(END).unwrap_or(html.len()));
+                }
+                Some(Some(piece)) => self.push_piece(html, piece),
+                Some(None) => html.push_str(END),
+            }
+            Ok(())
+        })
+    }
+
+    /// What the template sees, besides what every template does.
+    fn view(&self, body: String) -> Value {
+        let line = |line: piece::Line| {
+            let Piece { id, title, number, .. } = line.piece;
+            let (number, is_part) = (number.as_deref(), line.rank == Rank::Part);
+            context! { id, title, number, depth => line.depth, is_part }
+        };
+        context! {
+            right_to_left => self.site.settings.is_right_to_left(),
+            commit => Serde(&self.commit),
+            stylesheet => STYLESHEET,
+            contents => piece::contents(&self.pieces).map(line).collect::<Value>(),
+            body => Value::from_safe_string(body),
+        }
+    }
+
+    /// Covers what [`push_piece`](Self::push_piece) writes.
+    fn key(&self, piece: &Piece) -> Digest {
+        let site = &self.site;
+        let link = |target: &Target| match self.place(target) {
+            Some(Place { piece, id }) => Digest::of(&(&self.pieces[piece].id, id)),
+            None => Digest(self.image(target).is_some().into()),
+        };
+        let content = match &piece.matter {
+            Matter::Page(Placed { page, .. }) => {
+                let places = site.targets(*page).iter().map(link).collect();
+                let route = site.routes.digest(&Target::page(*page));
+                site.parsed[*page].key.and(site.links[*page].key).and(places).and(route)
+            }
+            // These are few and short, and their links have no key.
+            Matter::Divider(_) => {
+                let mut html = String::new();
+                self.push_piece(&mut html, piece);
+                Digest::of(&html)
+            }
+        };
+        self.settings_key.and(Digest::of(piece)).and(content)
+    }
+
+    fn push_piece(&self, html: &mut String, piece: &Piece) {
+        match &piece.matter {
+            Matter::Divider(divider) => self.push_divider(html, piece, divider),
+            Matter::Page(placed) => self.push_page(html, piece, placed),
         }
     }
 
@@ -142,23 +156,21 @@ impl Book {
             _ = writeln!(html, "</h{level}>");
         }
 
-        let document = self.site.document(placed.page);
+        let (facts, document) = (self.site.facts(placed.page), self.site.document(placed.page));
         let (from, targets) =
             (&self.site.pages()[placed.page].route, self.site.targets(placed.page));
         let fill = |hole, html: &mut String| match hole {
-            Hole::Link(index) => {
-                self.push_link(html, from, &document.links[index], &targets[index])
-            }
+            Hole::Link(index) => self.push_link(html, from, &facts.links[index], &targets[index]),
             hole => fill(hole, html, &piece.id, placed.shift),
         };
         let mut start = 0;
-        if let Some(removed) = placed.removed.and_then(|index| document.headings.get(index)) {
+        if let Some(removed) = placed.removed.and_then(|index| facts.headings.get(index)) {
             document.body.fill(0..removed.element.start, html, fill);
             let mut heading = String::new();
             document.body.fill(removed.element.clone(), &mut heading, fill);
-            push_ids_of(html, &heading, piece, document);
+            push_ids_of(html, &heading, piece, facts);
             start = removed.element.end;
-        } else if let Some(title) = document.title().filter(|_| placed.title == Title::Own) {
+        } else if let Some(title) = facts.title().filter(|_| placed.title == Title::Own) {
             document.body.fill(0..title.element.start, html, fill);
             let tag = html.len();
             document.body.fill(title.element.clone(), html, fill);
@@ -191,7 +203,8 @@ impl Book {
             if markdown.is_empty() {
                 continue;
             }
-            let Document { body, links, .. } = document::from_markdown(markdown, &self.dialect);
+            let (Facts { links, .. }, Document { body, .. }) =
+                document::from_markdown(markdown, &self.dialect);
             _ = write!(html, "<div class=\"tf-{part}\">");
             let prefix = format!("{id}-{part}");
             body.fill(0..body.len(), html, |hole, html| match hole {
@@ -216,27 +229,13 @@ impl Book {
         }
         // A frame needs a page of its own, but `<use href="#..">` needs the element.
         let place = self.place(target).filter(|_| !link.embedded || link.url.starts_with('#'));
-        let Some(Place { piece, id }) = place else { return self.push_outward(html, from, target) };
+        let Some(Place { piece, id }) = place else {
+            return self.site.linker(Edition::Book, from).push_html(html, target);
+        };
         html.extend(["#", &url::encode_fragment(&self.pieces[piece].id)]);
         if let Some(id) = id {
             html.extend(["-", &url::encode_fragment(id)]);
         }
-    }
-
-    /// Leads to the website or, if its address is not known, to one of the trees beside this one.
-    fn push_outward(&self, html: &mut String, from: &Route, target: &Target) {
-        let (site, settings) = (&self.site, &self.site.settings);
-        let file = match target {
-            Target::Page { page, .. } if settings.url.is_empty() => &site.pages()[*page].route.file,
-            Target::File { path, .. } if settings.url.is_empty() => path,
-            _ => return site.linker(Edition::Absolute, from).push_html(html, target),
-        };
-        let (tree, edition) = match settings.offline && site::is_offline(settings, file) {
-            true => (Tree::Offline, Edition::Offline),
-            false => (Tree::Online, Edition::Online),
-        };
-        html.extend(["../", tree.folder(), "/"]);
-        site.linker(edition, &ROOT).push_html(html, target);
     }
 }
 
@@ -259,8 +258,8 @@ fn number(piece: &Piece) -> String {
 }
 
 /// Keeps the ids of a heading that is left out, since links may lead to them.
-fn push_ids_of(html: &mut String, heading: &str, piece: &Piece, document: &Document) {
-    for id in &document.ids {
+fn push_ids_of(html: &mut String, heading: &str, piece: &Piece, facts: &Facts) {
+    for id in &facts.ids {
         let quoted = format!("\"{}-{}\"", piece.id, escape::html(id));
         if heading.contains(&quoted) {
             _ = write!(html, "<span id={quoted}></span>");

@@ -31,7 +31,7 @@ pub fn settle(pieces: &mut [Piece], site: &Site) {
             *count += 1;
             piece.id = format!("{wanted}_{count}");
         }
-        let inside = piece.placed().map_or(&divider[..], |placed| &site.document(placed.page).ids);
+        let inside = piece.placed().map_or(&divider[..], |placed| &site.facts(placed.page).ids);
         taken.insert(piece.id.clone(), inside);
     }
 }

@@ -19,6 +19,7 @@ use foldhash::HashMap;
 use self::piece::{Divider, Matter, Piece, Placed};
 pub use self::plan::Plan;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::digest::Digest;
 use crate::base::url::{self, Route};
 use crate::document;
 use crate::document::markdown::Dialect;
@@ -39,10 +40,12 @@ pub struct Book {
     dialect: Dialect,
     /// For the title page.
     commit: Option<Commit>,
+    /// Covers the settings.
+    settings_key: Digest,
     pieces: Vec<Piece>,
     /// By page: the piece that shows it.
     places: Vec<Option<usize>>,
-    /// By path: the site's assets that are images.
+    /// By path: the positions of the site's assets that are images.
     images: HashMap<String, usize>,
 }
 
@@ -71,11 +74,12 @@ impl Book {
                 places[placed.page] = Some(index);
             }
         }
-        let images = (site.assets.iter().enumerate())
+        let images = (site.assets().enumerate())
             .filter(|(_, asset)| url::has_extension(&asset.path, &IMAGES))
             .map(|(index, asset)| (asset.path.clone(), index))
             .collect();
-        Self { site, dialect: dialect.clone(), commit, pieces, places, images }
+        let settings_key = Digest::of(&site.settings);
+        Self { site, dialect: dialect.clone(), commit, settings_key, pieces, places, images }
     }
 
     /// Where a link leads, if that is in the book. An id that the page lacks means its top.
@@ -87,14 +91,14 @@ impl Book {
 
     /// A page's own copy of an id, if it has that id.
     fn id(&self, page: PageId, id: &str) -> Option<&str> {
-        let ids = &self.site.document(page).ids;
+        let ids = &self.site.facts(page).ids;
         Some(&ids[ids.binary_search_by(|known| known.as_str().cmp(id)).ok()?])
     }
 
     /// The image that a link leads to, if the site has it.
     fn image(&self, target: &Target) -> Option<&Asset> {
         let Target::File { path, .. } = target else { return None };
-        Some(&self.site.assets[*self.images.get(path)?])
+        Some(self.site.asset(*self.images.get(path)?))
     }
 
     /// The images that the book shows, each once.
@@ -103,15 +107,14 @@ impl Book {
         for piece in &self.pieces {
             match &piece.matter {
                 Matter::Page(Placed { page, .. }) => {
-                    let links =
-                        self.site.document(*page).links.iter().zip(self.site.targets(*page));
+                    let links = self.site.facts(*page).links.iter().zip(self.site.targets(*page));
                     let shown = links.filter(|(link, _)| link.embedded);
                     images.extend(shown.filter_map(|(_, target)| self.image(target)));
                 }
                 Matter::Divider(Divider { subtitle, intro, .. }) => {
                     let texts = [subtitle, intro].into_iter().filter(|text| !text.is_empty());
                     let links =
-                        texts.flat_map(|text| document::from_markdown(text, &self.dialect).links);
+                        texts.flat_map(|text| document::from_markdown(text, &self.dialect).0.links);
                     let shown = links.filter(|link| link.embedded);
                     images
                         .extend(shown.filter_map(|link| self.image(&self.site.target(&link.url))));

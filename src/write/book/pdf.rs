@@ -44,7 +44,7 @@ impl Book {
         let keep = |has_diagrams| output.keep(Tree::Book, FILE, key(has_diagrams));
         let own_key = key(diagram::ENABLED);
         // Looking them up also keeps them in the cache.
-        let known: Option<Vec<Notice>> = cache.find(own_key);
+        let known: Option<Vec<Notice>> = cache.load(own_key);
         if !typeset {
             return Ok(keep(true)? || keep(false)?);
         }
@@ -54,7 +54,7 @@ impl Book {
             _ => match self.typeset(theme, input, cache, progress) {
                 Ok((pdf, notices)) => {
                     output.write_as(Tree::Book, FILE, own_key, &pdf)?;
-                    cache.get_or_insert(own_key, || notices.clone());
+                    cache.store(own_key, &notices);
                     notices
                 }
                 Err(fault) => {
@@ -72,7 +72,7 @@ impl Book {
         &self,
         _: &Theme,
         _: &Input,
-        _: &crate::disk::output::Cache,
+        _: &crate::disk::cache::Cache,
         _: &dyn Fn(usize, usize),
     ) -> Result<(Vec<u8>, Vec<Notice>)> {
         Err(Diagnostic::error("this trifold was built without the `pdf` feature").hint(
@@ -82,7 +82,7 @@ impl Book {
 
     pub(super) fn locate(&self, Notice { page, problem }: &Notice) -> Diagnostic {
         match page {
-            Some(page) => problem.at(self.site.parsed[*page].text.locate(problem.offset)),
+            Some(page) => problem.at(self.site.parsed[*page].locate(problem.offset)),
             None => Diagnostic::warning(&problem.message).hint(&problem.hint),
         }
     }
@@ -92,7 +92,7 @@ impl Book {
         let site = &self.site;
         let pages =
             self.pieces.iter().filter_map(Piece::placed).map(|placed| {
-                Digest::of(&(site.parsed[placed.page].key, site.targets(placed.page)))
+                Digest::of(&(site.parsed[placed.page].key, site.links[placed.page].key))
             });
         let routes: Vec<_> = site.pages().iter().map(|page| &page.route).collect();
         let images = self.shown_images().into_iter().map(|asset| {

@@ -1,6 +1,8 @@
 //! The units that a book is made of. Both editions read the same list of them.
 
-use crate::document::Document;
+use std::hash::{Hash, Hasher};
+
+use crate::document::Facts;
 use crate::read::{Page, PageId};
 use crate::site::Site;
 
@@ -72,17 +74,25 @@ pub struct Divider {
 }
 
 /// A page of the site, and what the book changes in it.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Placed {
     pub page: PageId,
     pub role: Role,
     /// What to add to the level of each heading.
     pub shift: i8,
     pub title: Title,
-    /// The one of [`Document::headings`] that is left out, because a divider has said it.
+    /// The one of [`Facts::headings`] that is left out, because a divider has said it.
     pub removed: Option<usize>,
     /// The text at the top of its sheets.
     pub running_head: String,
+}
+
+/// Leaves out the page's position, which changes whenever another page is added.
+impl Hash for Placed {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self { page: _, role, shift, title, removed, running_head } = self;
+        (role, shift, title, removed, running_head).hash(state);
+    }
 }
 
 /// Why a page is where it is.
@@ -113,9 +123,9 @@ impl Piece {
 
     /// A page under its own title, which comes to stand at `level`.
     pub fn page(site: &Site, page: PageId, rank: Rank, level: u8) -> Self {
-        let document = site.document(page);
-        let levels = || document.headings.iter().map(|heading| heading.level as i8);
-        let (title, shift) = match has_title(document) {
+        let facts = site.facts(page);
+        let levels = || facts.headings.iter().map(|heading| heading.level as i8);
+        let (title, shift) = match has_title(facts) {
             true => (Title::Own, level as i8 - levels().next().unwrap_or(1)),
             false => (Title::Added, level as i8 + 1 - levels().min().unwrap_or(2)),
         };
@@ -148,15 +158,10 @@ impl Piece {
 }
 
 /// Whether a page opens with a heading that covers all of it, and not just its first section.
-fn has_title(document: &Document) -> bool {
-    document.title().is_some_and(|title| {
-        title.level == 1 || document.headings[1..].iter().all(|other| other.level > title.level)
+fn has_title(facts: &Facts) -> bool {
+    facts.title().is_some_and(|title| {
+        title.level == 1 || facts.headings[1..].iter().all(|other| other.level > title.level)
     })
-}
-
-/// Whether a page has nothing to show.
-pub fn is_blank(document: &Document) -> bool {
-    document.text.trim().is_empty() && document.links.is_empty() && document.ids.is_empty()
 }
 
 /// Whether a page is the one that a host shows in place of any that it lacks.

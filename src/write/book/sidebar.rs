@@ -2,7 +2,7 @@
 //!
 //! Pages that the sidebar does not show follow at the end, unless they also keep out of search.
 
-use super::piece::{Divider, Piece, Rank, is_blank, roman};
+use super::piece::{Divider, Piece, Rank, roman};
 use crate::base::escape;
 use crate::read::Kind;
 use crate::site::{Node, NodeId, Site};
@@ -85,7 +85,7 @@ impl Walk<'_> {
         let site = self.site;
         let mut pages: Vec<_> = (0..site.pages().len())
             .filter(|&page| !self.taken[page] && site.pages()[page].in_search)
-            .filter(|&page| !is_blank(site.document(page)))
+            .filter(|&page| !site.facts(page).is_blank)
             .collect();
         pages.sort_by_key(|&page| site.navigation.node(page).unwrap_or(NodeId::MAX));
         let (rank, level) = if self.pieces.is_empty() || pages.len() < 2 {

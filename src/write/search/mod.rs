@@ -41,7 +41,8 @@ pub fn write(site: &Site, parts: &[Part], output: &Output) -> Result<()> {
     }
     let scripts = Scripts { settings: &site.settings, output };
     let pages = (0..site.pages().len()).filter(|&page| passages::is_searched(site, page));
-    let passages: Vec<_> = pages.flat_map(|page| passages::of(page, site.document(page))).collect();
+    let passages: Vec<_> =
+        pages.flat_map(|page| passages::of(page, site.facts(page), site.document(page))).collect();
     let (shards, terms_digest) = terms::write(parts, &scripts)?;
     let (runs, passages_digest) = passages::write(site, &passages, &scripts)?;
     let index = json!({

@@ -6,7 +6,7 @@ use super::script::{Scripts, push_json};
 use crate::base::diagnostic::Result;
 use crate::base::digest::Digest;
 use crate::base::url::{self, Route};
-use crate::document::Document;
+use crate::document::{Document, Facts};
 use crate::read::PageId;
 use crate::site::{Edition, Site, Target};
 
@@ -22,7 +22,7 @@ pub struct Passage {
     pub page: PageId,
     /// Its position in the page. The first also stands for the page as a whole.
     pub number: usize,
-    /// The position of its section's heading in [`Document::headings`].
+    /// The position of its section's heading in [`Facts::headings`].
     pub heading: Option<usize>,
     pub opens_section: bool,
     /// Where it stands in [`Document::text`], without its heading.
@@ -35,9 +35,9 @@ pub fn is_searched(site: &Site, page: PageId) -> bool {
 }
 
 /// The passages of a page. There is at least one.
-pub fn of(page: PageId, document: &Document) -> Vec<Passage> {
-    let (text, headings) = (&document.text, &document.headings);
-    let preamble = document.title().is_none().then_some(None);
+pub fn of(page: PageId, facts: &Facts, document: &Document) -> Vec<Passage> {
+    let (text, headings) = (&document.text, &facts.headings);
+    let preamble = facts.title().is_none().then_some(None);
     let mut passages = Vec::new();
     for heading in preamble.into_iter().chain((0..headings.len()).map(Some)) {
         let next = headings.get(heading.map_or(0, |heading| heading + 1));
@@ -108,7 +108,7 @@ pub fn write(
 
 /// About how many bytes a passage adds to its file.
 fn weight(site: &Site, passage: &Passage) -> usize {
-    let heading = passage.heading.map(|heading| &site.document(passage.page).headings[heading]);
+    let heading = passage.heading.map(|heading| &site.facts(passage.page).headings[heading]);
     passage.body.len() + heading.map_or(0, |heading| heading.text.len() + heading.id.len()) + 32
 }
 
@@ -118,7 +118,7 @@ fn push_page(json: &mut Vec<u8>, site: &Site, passages: &[Passage]) {
     let (document, root) = (site.document(page), Route::from_file("index.html"));
     let url = |edition| site.linker(edition, &root).url(&Target::page(page));
     let sections = passages.iter().map(|passage| {
-        let heading = passage.heading.map(|heading| &document.headings[heading]);
+        let heading = passage.heading.map(|heading| &site.facts(page).headings[heading]);
         let id = heading.filter(|_| passage.number > 0).map_or("", |heading| &heading.id);
         let text = document.text[passage.body.clone()].trim();
         (heading.map_or("", |heading| &heading.text), url::encode_fragment(id), text)
@@ -135,7 +135,10 @@ mod tests {
     fn a_long_section_is_cut_between_words_or_else_characters() {
         for text in ["clay ".repeat(3000), "窑".repeat(5000)] {
             let document = Document { text: text.clone(), ..Document::default() };
-            let bodies: Vec<_> = of(0, &document).into_iter().map(|cut| &text[cut.body]).collect();
+            let bodies: Vec<_> = of(0, &Facts::default(), &document)
+                .into_iter()
+                .map(|cut| &text[cut.body])
+                .collect();
             assert_eq!(bodies.concat(), text);
             assert!(bodies.iter().all(|body| body.len() <= PASSAGE_BYTES));
             assert!(bodies.iter().all(|body| body.trim_end().ends_with(['y', '窑'])));

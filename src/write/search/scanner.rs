@@ -6,7 +6,7 @@ use super::passages::{self, Passage};
 use super::postings::{push_number, push_page_step, push_passage_step, push_weight};
 use super::words::{self, Kind};
 use crate::base::digest::Digest;
-use crate::disk::output::Cache;
+use crate::disk::cache::Cache;
 use crate::read::PageId;
 use crate::site::Site;
 
@@ -36,14 +36,17 @@ pub fn index(site: &Site, part: usize, cache: &Cache) -> Part {
     let inputs = |&page: &PageId| {
         (page, site.parsed[page].key, site.title(page), &site.pages()[page].keywords)
     };
-    cache.get_or_insert(Digest::of(&Vec::from_iter(pages.iter().map(inputs))), || {
+    let key = Digest::of(&Vec::from_iter(pages.iter().map(inputs)));
+    cache.load(key).unwrap_or_else(|| {
         let mut scanner = Scanner::default();
         for &page in &pages {
-            for passage in passages::of(page, site.document(page)) {
+            for passage in passages::of(page, site.facts(page), site.document(page)) {
                 scanner.passage(site, passage);
             }
         }
-        scanner.finish()
+        let part = scanner.finish();
+        cache.store(key, &part);
+        part
     })
 }
 
@@ -91,7 +94,7 @@ impl Scanner {
             }
         }
         if let Some(heading) = passage.heading.filter(|_| passage.opens_section) {
-            let heading = &document.headings[heading];
+            let heading = &site.facts(passage.page).headings[heading];
             for label in [&heading.text].into_iter().chain(&heading.keywords) {
                 self.label(label, place);
             }

@@ -1,11 +1,14 @@
 //! Publishes a file that is not a page: as it is, or compiled, drawn or rebased.
 
+use std::sync::Arc;
+
 use super::{editions, rebase, sass};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::digest::Digest;
 use crate::base::limits;
+use crate::disk::cache::Cache;
 use crate::disk::input::Input;
-use crate::disk::output::{Cache, Output};
+use crate::disk::output::Output;
 use crate::document::diagram;
 use crate::read::{Asset, Content};
 use crate::site::Site;
@@ -51,10 +54,10 @@ fn convert(site: &Site, asset: &Asset, input: &Input, cache: &Cache) -> Result<O
 }
 
 /// The URLs to rebase in a static file. An unchanged file is not read again.
-fn scan(asset: &Asset, input: &Input, cache: &Cache) -> Result<Vec<rebase::Reference>> {
+fn scan(asset: &Asset, input: &Input, cache: &Cache) -> Result<Arc<Vec<rebase::Reference>>> {
     let stamp = input.stamp(&asset.file)?;
     if !rebase::applies_to(&asset.path) || stamp.bytes > limits::TEXT_BYTES as u64 {
-        return Ok(Vec::new());
+        return Ok(Arc::default());
     }
     Ok(cache.get_or_insert(Digest::of(&(&asset.path, &asset.file, stamp)), || {
         // A file in another encoding is published as it is, and copying reports an unreadable one.
@@ -86,7 +89,7 @@ fn draw(asset: &Asset, input: &Input, cache: &Cache) -> Result<String> {
     let drawn = cache.get_or_insert(Digest::of(&source), || {
         diagram::svg(&source, "diagram").map_err(|fault| (fault.line, fault.message))
     });
-    drawn.map_err(|(line, message)| {
+    Arc::unwrap_or_clone(drawn).map_err(|(line, message)| {
         Diagnostic::error(format!("cannot draw this diagram: {message}"))
             .at(Location { line, ..Location::file(&asset.file) })
             .hint("check it against Mermaid's syntax")

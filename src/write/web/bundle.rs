@@ -7,8 +7,8 @@ use super::sass::{self, COMPAT};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::Digest;
 use crate::base::url;
+use crate::disk::cache::Cache;
 use crate::disk::input::Input;
-use crate::disk::output::Cache;
 use crate::project::settings::{Callout, Settings};
 
 /// The theme's stylesheet.
@@ -38,7 +38,9 @@ impl Bundle {
         // Only the site's own Sass can fail, or import files that a key would not cover.
         let mut compile = || site_styles(theme, settings, input, faults);
         let custom = match !theme.has_own_styles() && settings.sass.is_empty() {
-            true => cache.get_or_insert(Digest::of(&(COMPAT, rules(settings))), compile),
+            true => {
+                cache.get_or_insert(Digest::of(&(COMPAT, rules(settings))), compile).to_string()
+            }
             false => compile(),
         };
         let mut stylesheets = vec![("site.css", styles), ("custom.css", custom)];
@@ -54,7 +56,7 @@ impl Bundle {
 }
 
 /// The CSS that follows from a site's accent colour, its callouts and its own Sass files.
-pub fn site_styles(
+fn site_styles(
     theme: &Theme,
     settings: &Settings,
     input: &Input,

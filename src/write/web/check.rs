@@ -1,6 +1,6 @@
 //! Checks the links that stand around every page: those of the settings and of a site's templates.
 
-use super::{ASSETS, Theme, rebase};
+use super::{ASSETS, Theme};
 use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::url;
 use crate::site::{Site, Target};
@@ -29,17 +29,17 @@ pub fn frame(site: &Site, theme: &Theme, faults: &mut Vec<Diagnostic>) {
 }
 
 fn missing(site: &Site, role: &str, written: &str) -> Option<Diagnostic> {
-    let Target::File { path, .. } = rebase::setting(site, written) else { return None };
-    let is_served = site.serves(&path) || path.starts_with(ASSETS);
+    let Target::File { path, .. } = site.target(written) else { return None };
+    let is_served = site.routes.serves(&path) || path.starts_with(ASSETS);
     (!is_served && !site.settings.allows_link(written)).then(|| {
         Diagnostic::warning(format!("the {role} `{written}` is not in the site"))
             .hint("give its path from the folder that holds the pages")
-            .suggest(written, site.assets.iter().map(|file| &*file.path))
+            .suggest(written, site.assets().map(|file| &*file.path))
     })
 }
 
 /// The path in each `{{ url('path') }}`.
-fn literal_urls(line: &str) -> impl Iterator<Item = &str> {
+pub fn literal_urls(line: &str) -> impl Iterator<Item = &str> {
     line.split("{{").skip(1).filter_map(|expression| {
         let (argument, _) = expression.trim_start().strip_prefix("url(")?.split_once(')')?;
         let path = argument.trim().strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;

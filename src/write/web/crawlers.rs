@@ -71,7 +71,7 @@ fn llms(site: &Site) -> String {
         }
         text.extend(["- [", &plain(&node.label), "](", &url, ")"]);
         let given = site.pages()[page].description.as_ref();
-        if let Some(description) = given.or(site.document(page).description.as_ref()) {
+        if let Some(description) = given.or(site.facts(page).description.as_ref()) {
             text.extend([": ", &plain(description)]);
         }
         text.push('\n');

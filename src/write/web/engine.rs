@@ -1,69 +1,63 @@
 //! Runs the theme's templates.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehavior, Value};
 
 use super::Theme;
-use super::draft::{Hole, Seal};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::{escape, limits, url};
 
-/// The templates, compiled, with the functions and filters that they may use.
+/// The templates, compiled, with the filters that they may use.
 pub struct Engine {
     environment: Environment<'static>,
-    theme: Arc<Theme>,
+    pub(super) theme: Arc<Theme>,
+    /// The variables that the site's own templates name on every page, such as `site.contents`.
+    named: HashSet<String>,
 }
 
 impl Engine {
-    /// Every template sees the entries of `globals`. Fails if one has a syntax error.
-    pub fn new(
-        theme: Arc<Theme>,
-        seal: &Seal,
-        globals: impl IntoIterator<Item = (&'static str, Value)>,
-    ) -> Result<Self> {
+    /// Fails if a template has a syntax error.
+    pub fn new(theme: Arc<Theme>) -> Result<Self> {
         let mut environment = environment();
         let files = theme.clone();
         environment.set_loader(move |path| Ok(source(&files, path)));
-        for (name, value) in globals {
-            environment.add_global(name, value);
-        }
 
-        let (for_url, for_online) = (seal.clone(), seal.clone());
-        environment.add_function("url", move |path: &str| {
-            Value::from_safe_string(for_url.mark(Hole::Url(path)))
-        });
-        environment.add_filter("online", move |text: Value| {
-            let marked = for_online.online(text.as_str().unwrap_or_default());
-            if text.is_safe() { Value::from_safe_string(marked) } else { marked.into() }
-        });
-
-        for path in theme.paths("layouts/").chain(theme.paths("partials/")) {
-            environment.get_template(path).map_err(|error| diagnose(&theme, path, &error))?;
+        let mut named = HashSet::new();
+        for (path, _) in theme.own_texts() {
+            match environment.get_template(path) {
+                Ok(_) if path == "layouts/contents.html" || path.starts_with("book/") => {}
+                Ok(template) => named.extend(template.undeclared_variables(true)),
+                Err(error) if path.starts_with("layouts/") || path.starts_with("partials/") => {
+                    return Err(diagnose(&theme, path, &error));
+                }
+                // Stylesheets and scripts need not be templates.
+                Err(_) => {}
+            }
         }
-        Ok(Self { environment, theme })
+        Ok(Self { environment, theme, named })
     }
 
-    /// The draft that the template at `layout` makes of `view`.
-    pub fn draft(&self, layout: &str, view: Value) -> Result<String> {
-        let template = self.environment.get_template(layout);
+    /// What the template at `path` makes of `view`.
+    pub fn render(&self, path: &str, view: Value) -> Result<String> {
+        let template = self.environment.get_template(path);
         template
             .and_then(|found| found.render(view))
-            .map_err(|error| diagnose(&self.theme, layout, &error))
+            .map_err(|error| diagnose(&self.theme, path, &error))
+    }
+
+    /// Whether one of the site's own templates may look at `variable`, or at a part of it.
+    pub fn may_read(&self, variable: &str) -> bool {
+        let holds = |outer: &str, inner: &str| {
+            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        self.named.iter().any(|name| holds(name, variable) || holds(variable, name))
     }
 }
 
-/// What one of the theme's templates makes of `view`. It stands alone, with no `url` and no
-/// `include`.
-pub fn template(theme: &Theme, path: &str, view: Value) -> Result<String> {
-    let source = theme.text(path).unwrap_or_default();
-    environment()
-        .render_named_str(path, source, view)
-        .map_err(|error| diagnose(theme, path, &error))
-}
-
-/// The syntax and the escaping that all templates share.
+/// The syntax, the escaping and the limits of all templates.
 fn environment() -> Environment<'static> {
     let mut environment = Environment::new();
     let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
@@ -77,6 +71,10 @@ fn environment() -> Environment<'static> {
     environment.set_fuel(Some(limits::TEMPLATE_STEPS));
     environment
         .add_filter("json", |value: Value| Value::from_safe_string(escape::script_json(&value)));
+    environment.add_filter("online", |state: &State, text: Value| {
+        let edition = state.lookup("site").and_then(|site| site.get_attr("edition").ok());
+        if edition == Some("offline".into()) { "".into() } else { text }
+    });
     environment
 }
 

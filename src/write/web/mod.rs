@@ -1,15 +1,15 @@
 //! Turns a [`Site`](crate::site::Site) and a [`Theme`] into the files of the two browsable trees.
 //!
-//! A page's template runs once, and gives a draft with holes wherever the trees differ. Each tree
-//! then fills the holes its own way. A page is drawn again only when something that it shows has
-//! changed, and its size does not grow with the site's.
+//! Each file has a key that covers what it shows and no more, so a page is rendered again only when
+//! it would come out differently. Its size does not grow with the site's.
 
 mod asset;
 mod bundle;
 mod check;
 mod crawlers;
-mod draft;
 mod engine;
+mod fields;
+mod frame;
 mod rebase;
 mod renderer;
 mod sass;
@@ -19,11 +19,10 @@ mod utility;
 mod view;
 
 pub use self::asset::{asset, asset_bytes};
-pub use self::bundle::{Bundle, site_styles};
-pub use self::engine::template;
+pub use self::bundle::Bundle;
+pub use self::engine::Engine;
 pub use self::renderer::Renderer;
 pub use self::theme::Theme;
-pub use self::utility::utility_css;
 use crate::disk::output::Tree;
 use crate::project::settings::Settings;
 use crate::site::{self, Edition};

@@ -10,9 +10,11 @@ use html5gum::{Span, Tokenizer};
 
 use super::editions;
 use crate::base::diagnostic::Result;
+use crate::base::digest::Digest;
 use crate::base::url::{self, Route};
 use crate::disk::output::Output;
-use crate::site::{Edition, Site, Target};
+use crate::document::urls::Syntax;
+use crate::site::{Edition, Linker, Origin, Routes, Site, Target};
 
 /// Where the path of a URL stands in a file, and that path as written.
 pub type Reference = (Range<usize>, String);
@@ -20,14 +22,6 @@ pub type Reference = (Range<usize>, String);
 /// Whether a URL is followed from the folder of the file that holds it.
 pub fn is_relative(written: &str) -> bool {
     !url::is_external(written) && !written.starts_with(['/', '#', '?'])
-}
-
-/// What a path in a setting or a template leads to. A file's name may hold `#` or `%`.
-pub fn setting(site: &Site, written: &str) -> Target {
-    match written.contains(['#', '%', '?']) && site.has_file(written) {
-        true => Target::file(written),
-        false => site.target(written),
-    }
 }
 
 /// Whether the file at `path` can hold URLs to rebase.
@@ -39,7 +33,7 @@ pub fn applies_to(path: &str) -> bool {
 pub fn references(path: &str, text: &str) -> Vec<Reference> {
     let mut found = Found { text, references: Vec::new() };
     if url::has_extension(path, &["css"]) {
-        found.css(0..text.len());
+        found.add(Syntax::Css, 0..text.len());
     } else if applies_to(path) {
         found.html();
     }
@@ -59,7 +53,7 @@ pub fn changes(
         if edition != Edition::Offline && is_relative(written) {
             return None;
         }
-        let url = site.linker(edition, &route).url(&resolve(site, path, written)?.1);
+        let url = site.linker(edition, &route).url(&resolve(&site.routes, path, written)?);
         (url != *written).then(|| (range.clone(), url))
     };
     references.iter().filter_map(change).collect()
@@ -85,33 +79,47 @@ pub fn write_text(site: &Site, path: &str, text: &str, output: &Output) -> Resul
     })
 }
 
-/// HTML that every page holds, with each URL from the root replaced by what `mark` makes of it.
-pub fn snippet(site: &Site, html: &str, mark: &dyn Fn(&str) -> String) -> String {
-    let change = |(range, written): Reference| {
-        let (path, _) = resolve(site, "", &written).filter(|_| !is_relative(&written))?;
-        Some((range, mark(&path)))
-    };
-    let changes: Vec<_> = references("snippet.html", html).into_iter().filter_map(change).collect();
-    String::from_utf8_lossy(&apply(html.as_bytes(), &changes)).into_owned()
+/// HTML that pages at any depth hold, with what each URL from the root in it leads to.
+pub struct Snippet {
+    html: String,
+    links: Vec<(Range<usize>, Target)>,
 }
 
-/// What a path in the file `from` leads to, and its URL from the root, if the site has that.
-fn resolve(site: &Site, from: &str, written: &str) -> Option<(String, Target)> {
-    let path = url::decode(written);
-    let under_base = path
-        .strip_prefix(&site.settings.baseurl)
-        .filter(|rest| rest.starts_with('/') || rest.is_empty());
-    let readings =
-        [under_base.and_then(|rest| url::join("", rest)), url::join(url::folder(from), &path)];
-    readings.into_iter().flatten().find_map(|path| {
-        let from_root = url::encode(&path).into_owned();
-        match site.target(&from_root) {
-            Target::File { path, .. } if !site.has_file(&path) => None,
-            // A redirect may add a fragment or leave the site, and only the path is replaced.
-            Target::Elsewhere(_) | Target::Page { fragment: Some(_), .. } => None,
-            target => Some((from_root, target)),
+impl Snippet {
+    pub fn new(html: String, routes: &Routes) -> Self {
+        let link = |(range, written): Reference| {
+            Some((range, resolve(routes, "", &written).filter(|_| !is_relative(&written))?))
+        };
+        let links = references("snippet.html", &html).into_iter().filter_map(link).collect();
+        Self { html, links }
+    }
+
+    /// Covers what it is in any tree.
+    pub fn digest(&self, routes: &Routes) -> Digest {
+        let links = self.links.iter().map(|(_, target)| routes.digest(target));
+        Digest::of(&self.html).and(links.collect())
+    }
+
+    /// What it is in one file.
+    pub fn html(&self, linker: Linker) -> String {
+        let (mut html, mut start) = (String::new(), 0);
+        for (range, target) in &self.links {
+            html.push_str(&self.html[start..range.start]);
+            linker.push_html(&mut html, target);
+            start = range.end;
         }
-    })
+        html + &self.html[start..]
+    }
+}
+
+/// What a path in the file `from` leads to, if that is a file of the site's own.
+fn resolve(routes: &Routes, from: &str, written: &str) -> Option<Target> {
+    match routes.find(Origin::file(from), &url::composed(&url::decode(written)))? {
+        Target::File { path, .. } if !routes.is_taken(&path) => None,
+        // A redirect may add a fragment or leave the site, and only the path is replaced.
+        Target::Elsewhere(_) | Target::Page { fragment: Some(_), .. } => None,
+        target => Some(target),
+    }
 }
 
 /// The references of one text, in order.
@@ -121,37 +129,17 @@ struct Found<'a> {
 }
 
 impl Found<'_> {
-    /// Notes the URL at `range`, unless it reads the same everywhere.
-    fn url(&mut self, range: Range<usize>) {
-        let written = self.text.get(range.clone()).unwrap_or_default();
-        let path = url::split(written.trim_ascii()).path;
-        let start = range.start + written.len() - written.trim_ascii_start().len();
-        let names_no_file = is_relative(path) && url::split_extension(path).1.is_empty();
-        let is_from_root = path.starts_with('/') && !url::is_external(path);
-        if !path.is_empty() && (is_from_root || names_no_file) {
-            self.references.push((start..start + path.len(), path.into()));
-        }
-    }
-
-    fn css(&mut self, range: Range<usize>) {
-        let css = self.text.get(range.clone()).unwrap_or_default();
-        let mut at = 0;
-        while let Some(next) = css[at..].find(['(', '@']) {
-            at += next + 1;
-            let before = css.as_bytes()[..at].last_chunk::<4>();
-            let is_url = before.is_some_and(|name| name.eq_ignore_ascii_case(b"url("));
-            let import = || css[at..].strip_prefix("import").filter(|_| css[..at].ends_with('@'));
-            let Some(rest) = is_url.then(|| &css[at..]).or_else(import) else { continue };
-            let rest = rest.trim_ascii_start();
-            let (end, value) = match rest.split_at_checked(1) {
-                Some((quote @ ("\"" | "'"), value)) => (quote, value),
-                _ if is_url => (")", rest),
-                _ => continue,
-            };
-            let start = css.len() - value.len();
-            at = start + value.find(end).unwrap_or(value.len());
-            self.url(range.start + start..range.start + at);
-        }
+    /// Notes the URLs in a part of the text, but for those that read the same everywhere.
+    fn add(&mut self, syntax: Syntax, part: Range<usize>) {
+        let value = self.text.get(part.clone()).unwrap_or_default();
+        syntax.find(value, |range| {
+            let (start, path) = (part.start + range.start, url::split(&value[range]).path);
+            let names_no_file = is_relative(path) && url::split_extension(path).1.is_empty();
+            let is_from_root = path.starts_with('/') && !url::is_external(path);
+            if !path.is_empty() && (is_from_root || names_no_file) {
+                self.references.push((start..start + path.len(), path.into()));
+            }
+        });
     }
 
     fn html(&mut self) {
@@ -167,9 +155,16 @@ impl Found<'_> {
                     has_base |= attribute == b"href"
                 }
                 CallbackEvent::AttributeValue { .. } => {
-                    self.attribute(&attribute, span.start..span.end)
+                    let names = (str::from_utf8(&tag), str::from_utf8(&attribute));
+                    if let (Ok(tag), Ok(name)) = names
+                        && let Some(syntax) = Syntax::of(tag, name)
+                    {
+                        self.add(syntax, span.start..span.end);
+                    }
                 }
-                CallbackEvent::String { .. } if tag == b"style" => self.css(span.start..span.end),
+                CallbackEvent::String { .. } if tag == b"style" => {
+                    self.add(Syntax::Css, span.start..span.end)
+                }
                 _ => {}
             }
             None::<()>
@@ -179,23 +174,6 @@ impl Found<'_> {
         // Such a page follows relative URLs from somewhere else.
         if has_base {
             self.references.clear();
-        }
-    }
-
-    fn attribute(&mut self, name: &[u8], value: Range<usize>) {
-        match name {
-            b"href" | b"src" | b"poster" | b"data" | b"action" | b"xlink:href" => self.url(value),
-            b"style" => self.css(value),
-            b"srcset" => {
-                let mut start = value.start;
-                for candidate in self.text.get(value).unwrap_or_default().split(',') {
-                    let indent = candidate.len() - candidate.trim_ascii_start().len();
-                    let url = candidate.split_ascii_whitespace().next().unwrap_or_default();
-                    self.url(start + indent..start + indent + url.len());
-                    start += candidate.len() + 1;
-                }
-            }
-            _ => {}
         }
     }
 }

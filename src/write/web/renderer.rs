@@ -2,129 +2,129 @@
 
 use std::sync::Arc;
 
-use minijinja::context;
+use minijinja::Value;
 
-use super::draft::{Hole, Piece, Seal};
-use super::engine::Engine;
-use super::sidebar::Sidebar;
-use super::view::{self, PageView, Viewer};
-use super::{ASSETS, Bundle, NOT_FOUND, Theme, check, crawlers, editions, rebase};
+use super::frame::{self, Frame};
+use super::view::{Subject, View};
+use super::{ASSETS, Bundle, Engine, NOT_FOUND, Theme, check, crawlers, editions, rebase};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
-use crate::base::escape;
-use crate::base::url::{self, Route};
-use crate::base::value::Value;
+use crate::base::url::Route;
+use crate::base::value;
+use crate::disk::cache::Cache;
 use crate::disk::output::Output;
-use crate::document;
 use crate::read::PageId;
-use crate::site::{Edition, Linker, Site, Target};
+use crate::site::{Edition, Site};
 
 /// A site and a theme, ready to write any page on any thread.
 pub struct Renderer {
-    site: Arc<Site>,
-    theme: Arc<Theme>,
+    pub site: Arc<Site>,
+    engine: Arc<Engine>,
     bundle: Arc<Bundle>,
-    sidebar: Sidebar,
-    seal: Seal,
-    engine: Engine,
-    /// What the links in the view of the site lead to.
-    targets: Vec<Target>,
-    /// The site's own HTML around each page, which may use the same classes as a page.
-    frame: String,
-    /// Covers all that any page can show, apart from its own source.
-    digest: Digest,
-}
-
-/// One HTML file, before it is drafted.
-struct Sheet<'a> {
-    route: &'a Route,
-    layout: &'static str,
-    page: Option<PageId>,
-    /// Covers what the file shows that [`Renderer::digest`] does not.
-    key: Digest,
-}
-
-/// A template's result, and the targets that its holes refer to.
-struct Draft {
-    text: String,
-    targets: Vec<Target>,
+    frame: Arc<Frame>,
 }
 
 impl Renderer {
-    /// Fails if a template has a syntax error. Templates see `data` under that name.
+    /// Templates see `data` under that name.
     pub fn new(
         site: Arc<Site>,
-        theme: Arc<Theme>,
+        engine: Arc<Engine>,
         bundle: Arc<Bundle>,
-        data: Arc<Value>,
-    ) -> Result<Self> {
-        let (sidebar, seal) = (Sidebar::new(site.clone()), Seal::new());
-        let mut viewer =
-            Viewer { site: &site, sidebar: &sidebar, seal: &seal, targets: Vec::new() };
-        let globals = [("site", viewer.site(&bundle).into()), ("data", view::data(&data))];
-        let targets = viewer.targets;
-        let engine = Engine::new(theme.clone(), &seal, globals)?;
+        data: Arc<value::Value>,
+        cache: &Cache,
+    ) -> Self {
+        let make = |_: &mut _| Frame::new(&site, &engine, &bundle, data);
+        let frame = cache.recall(site.navigation.key, &mut Vec::new(), make);
+        Self { site, engine, bundle, frame }
+    }
 
-        let (settings, sources) = (&site.settings, &site.sources);
-        let templates = theme.own_texts().filter(|(path, _)| url::has_extension(path, &["html"]));
-        let frame = (templates.map(|(_, text)| text))
-            .chain([settings.footer.as_deref().unwrap_or_default(), &sources.footer])
-            .collect();
-        let pages = site.pages().iter().map(|page| (&page.path, &page.route, &page.summary));
-        let digest = Digest::of(&(
-            (theme.digest(), &bundle, settings, escape::script_json(&data)),
-            (&site.navigation, &sources.head, &sources.footer, &site.stubs),
-            pages.collect::<Vec<_>>(),
-            site.assets.iter().map(|asset| &asset.path).collect::<Vec<_>>(),
-        ));
-        Ok(Self { site, theme, bundle, sidebar, seal, engine, targets, frame, digest })
+    pub fn theme(&self) -> &Theme {
+        &self.engine.theme
+    }
+
+    /// How many files [`page`](Self::page) can write: the site's pages, and then its redirects.
+    pub fn page_count(&self) -> usize {
+        self.site.pages().len() + self.site.routes.stubs.len()
     }
 
     /// Writes one page, unless the trees hold what it would give.
-    pub fn page(&self, id: PageId, output: &Output) -> Result<()> {
-        let (site, page) = (&self.site, &self.site.pages()[id]);
-        let key = Digest::of(&(
-            (id, site.parsed[id].key, site.title(id), site.targets(id), site.moved_fragments(id)),
-            (&page.window_title, &page.description, &page.modified),
-            (page.generated, page.lists_children, page.has_sidebar),
-            escape::script_json(&page.front_matter),
-        ));
-        let home = (site.stand_in_home == Some(id)).then(|| Route::from_file("index.html"));
-        for route in std::iter::once(&page.route).chain(&home) {
-            let sheet = Sheet { route, layout: "layouts/page.html", page: Some(id), key };
-            self.write(&sheet, output, &|viewer| viewer.page(id, &self.frame))?;
+    pub fn page(&self, index: usize, output: &Output) -> Result<()> {
+        match index.checked_sub(self.site.pages().len()) {
+            Some(stub) => self.write_redirect(stub, output),
+            None => self.write_page(index, output),
         }
-        Ok(())
     }
 
     /// Writes all that is neither a page nor an asset of the site.
     pub fn extras(&self, output: &Output, faults: &mut Vec<Diagnostic>) -> Result<()> {
-        check::frame(&self.site, &self.theme, faults);
-        self.write_bundle(output)?;
-        self.write_added_pages(output)?;
-        for stub in &self.site.stubs {
-            let key = Digest::of(&match stub.target {
-                Target::Page { page, .. } => self.site.title(page),
-                _ => "",
-            });
-            let sheet =
-                Sheet { route: &stub.route, layout: "layouts/redirect.html", page: None, key };
-            self.write(&sheet, output, &|viewer| viewer.stub(stub))?;
+        check::frame(&self.site, self.theme(), faults);
+        let contents = self.frame.key.and(self.frame.sidebar.whole_digest);
+        self.write_bundle(contents, output)?;
+        let branch = self.frame.key.and(self.frame.sidebar.branch_digest(None));
+        let added = [
+            (self.frame.sidebar.contents.as_str(), "layouts/contents.html", branch.and(contents)),
+            (NOT_FOUND, "layouts/404.html", branch),
+        ];
+        for (path, layout, key) in added.into_iter().filter(|added| !self.site.has_file(added.0)) {
+            self.write(&Route::from_file(path), layout, Subject::Added, key, output)?;
         }
         crawlers::write(&self.site, output)
     }
 
-    fn write_bundle(&self, output: &Output) -> Result<()> {
+    /// What one of the book's templates makes of the site, and of the variables in `own`.
+    pub fn render_for_book(&self, template: &str, own: Value) -> Result<String> {
+        let shared = self.view(Edition::Book, &Route::from_file("")).context(Subject::Added);
+        self.engine.render(template, minijinja::value::merge_maps([shared, own]))
+    }
+
+    /// The rules for the spacing and display classes among `classes`, and in the frame.
+    pub fn utility_css<'a>(&'a self, classes: impl Iterator<Item = &'a String>) -> String {
+        self.frame.utility_css(classes)
+    }
+
+    /// The CSS that follows from the site's settings and its own Sass.
+    pub fn site_styles(&self) -> &str {
+        let custom = self.bundle.stylesheets.iter().find(|(name, _)| *name == "custom.css");
+        custom.map_or("", |(_, css)| css)
+    }
+
+    /// Covers what any template can show of the site.
+    pub fn key(&self) -> Digest {
+        self.frame.key
+    }
+
+    fn write_page(&self, id: PageId, output: &Output) -> Result<()> {
+        let site = &self.site;
+        let key = self.frame.page_key(site, id).and(site.parsed[id].key).and(site.links[id].key);
+        let home = (site.routes.stand_in_home == Some(id)).then(|| Route::from_file("index.html"));
+        let mut routes = std::iter::once(&site.pages()[id].route).chain(&home);
+        routes.try_for_each(|route| {
+            self.write(route, "layouts/page.html", Subject::Page(id), key, output)
+        })
+    }
+
+    fn write_redirect(&self, index: usize, output: &Output) -> Result<()> {
+        let (site, stub) = (&self.site, &self.site.routes.stubs[index]);
+        let key = Digest::from_iter([
+            self.frame.key,
+            site.routes.digest(&stub.target),
+            Digest::of(frame::title_of(site, &stub.target)),
+            frame::fragments_key(site, &stub.fragments),
+        ]);
+        self.write(&stub.route, "layouts/redirect.html", Subject::Redirect(index), key, output)
+    }
+
+    fn write_bundle(&self, contents_key: Digest, output: &Output) -> Result<()> {
         let site = &self.site;
         let scripts = [
             ("site.js", Some(&self.bundle.script)),
             ("search.js", self.bundle.search_script.as_ref()),
         ];
         let scripts = scripts.into_iter().filter_map(|(name, text)| Some((name, text?.as_bytes())));
-        for (name, bytes) in self.theme.assets().chain(scripts) {
+        for (name, bytes) in self.theme().assets().chain(scripts) {
             let path = [ASSETS, name].concat();
             for (tree, _) in editions(&site.settings, &path) {
-                output.write(tree, &path, bytes)?;
+                output.write_keyed(tree, &path, self.frame.key, || Ok(bytes))?;
             }
         }
         for (name, css) in &self.bundle.stylesheets {
@@ -133,118 +133,32 @@ impl Renderer {
 
         let (path, root) = ([ASSETS, "nav.js"].concat(), Route::from_file(""));
         for (tree, edition) in editions(&site.settings, &path) {
-            output.write_keyed(tree, &path, self.digest, || {
+            output.write_keyed(tree, &path, contents_key, || {
                 let mut html = String::new();
-                self.sidebar.push_whole(&mut html, site.linker(edition, &root));
+                self.frame.sidebar.push_whole(&mut html, site.linker(edition, &root));
                 Ok(format!("window.trifoldContents = {};\n", serde_json::Value::from(html)))
             })?;
         }
         Ok(())
     }
 
-    fn write_added_pages(&self, output: &Output) -> Result<()> {
-        let contents = (self.sidebar.contents.as_str(), "layouts/contents.html");
-        let added = [contents, (NOT_FOUND, "layouts/404.html")];
-        for (path, layout) in added.into_iter().filter(|(path, _)| !self.site.has_file(path)) {
-            let route = Route::from_file(path);
-            let sheet = Sheet { route: &route, layout, page: None, key: Digest::default() };
-            self.write(&sheet, output, &|viewer| viewer.added(&self.frame))?;
-        }
-        Ok(())
-    }
-
-    /// Drafts a file at most once, and fills the draft for each tree that lacks the result.
-    fn write<'a>(
-        &'a self,
-        sheet: &Sheet,
-        output: &Output,
-        view: &dyn Fn(&mut Viewer<'a>) -> PageView<'a>,
-    ) -> Result<()> {
-        let (path, key) = (&sheet.route.file, Digest::of(&(self.digest, sheet.layout, sheet.key)));
-        let mut drafted = None;
-        for (tree, edition) in editions(&self.site.settings, path) {
-            output.write_keyed(tree, path, key, || {
-                let draft = match drafted.take() {
-                    Some(draft) => draft,
-                    None => self.draft(sheet.layout, view)?,
-                };
-                self.fill(drafted.insert(draft), sheet, edition).ok_or_else(|| {
-                    Diagnostic::error("a template cuts or rewrites a URL, a body or a sidebar")
-                        .in_file(self.theme.file(sheet.layout))
-                        .hint("print it whole: each tree fills it in its own way")
-                })
-            })?;
-        }
-        Ok(())
-    }
-
-    fn draft<'a>(
-        &'a self,
+    /// Runs `layout` for each tree that lacks the file which `key` stands for.
+    fn write(
+        &self,
+        route: &Route,
         layout: &str,
-        view: &dyn Fn(&mut Viewer<'a>) -> PageView<'a>,
-    ) -> Result<Draft> {
-        let Self { site, sidebar, seal, .. } = self;
-        let mut viewer = Viewer { site, sidebar, seal, targets: self.targets.clone() };
-        let text = self.engine.draft(layout, context! { page => view(&mut viewer) })?;
-        Ok(Draft { text, targets: viewer.targets })
+        subject: Subject,
+        key: Digest,
+        output: &Output,
+    ) -> Result<()> {
+        editions(&self.site.settings, &route.file).try_for_each(|(tree, edition)| {
+            output.write_keyed(tree, &route.file, key, || {
+                self.engine.render(layout, self.view(edition, route).context(subject))
+            })
+        })
     }
 
-    /// The finished HTML. It is `None` if the draft holds a damaged mark.
-    fn fill(&self, draft: &Draft, sheet: &Sheet, edition: Edition) -> Option<String> {
-        let linker = self.site.linker(edition, sheet.route);
-        let is_offline = edition == Edition::Offline;
-        let body_length = sheet.page.map_or(0, |page| self.site.document(page).body.len());
-        let mut out = String::with_capacity(2 * draft.text.len() + 2 * body_length);
-        let mut left_out = 0_usize;
-        for piece in self.seal.open(&draft.text)? {
-            match piece {
-                Piece::Hole(Hole::BeginOnline) => left_out += usize::from(is_offline),
-                Piece::Hole(Hole::EndOnline) => left_out = left_out.saturating_sub(1),
-                _ if left_out > 0 => {}
-                Piece::Text(text) => out.push_str(text),
-                Piece::Hole(Hole::Url(path)) => {
-                    linker.push_html(&mut out, &rebase::setting(&self.site, path));
-                }
-                Piece::Hole(Hole::Link(index)) => {
-                    linker.push_html(&mut out, draft.targets.get(index)?);
-                }
-                Piece::Hole(Hole::Content) => {
-                    self.push_body(&mut out, sheet.page?, sheet.route, linker)
-                }
-                Piece::Hole(Hole::Sidebar) => {
-                    self.sidebar.push_branch(&mut out, sheet.page, linker)
-                }
-                Piece::Hole(Hole::Contents) => self.sidebar.push_whole(&mut out, linker),
-                Piece::Hole(Hole::Edition) => {
-                    out.push_str(if is_offline { "offline" } else { "online" });
-                }
-            }
-        }
-        Some(out)
-    }
-
-    /// Appends the body of `page`, for the file at `route`.
-    fn push_body(&self, out: &mut String, page: PageId, route: &Route, linker: Linker) {
-        let (document, targets) = (self.site.document(page), self.site.targets(page));
-        let own_route = &self.site.pages()[page].route;
-        document.body.fill(0..document.body.len(), out, |hole, out| match hole {
-            document::Hole::Link(index) => match &targets[index] {
-                // A page that stands in for the home page wrote this from its own folder.
-                Target::Elsewhere(written)
-                    if route != own_route && rebase::is_relative(written) =>
-                {
-                    let folder = url::encode(url::folder(&own_route.file));
-                    linker.push_html(out, &Target::Elsewhere([&folder, &**written].concat()));
-                }
-                target => linker.push_html(out, target),
-            },
-            document::Hole::Level(level) => out.push(char::from(b'0' + level)),
-            document::Hole::Permalink(index) => out.extend([
-                "<a class=\"anchor\" href=\"#",
-                &url::encode_fragment(&document.headings[index].id),
-                "\" aria-label=\"Permalink\"></a>",
-            ]),
-            document::Hole::Id | document::Hole::Details => {}
-        });
+    fn view(&self, edition: Edition, route: &Route) -> View {
+        View { site: self.site.clone(), frame: self.frame.clone(), edition, route: route.clone() }
     }
 }

@@ -3,25 +3,29 @@
 //! A branch has a bounded number of rows at each level, so pages do not grow with the site.
 
 use std::fmt::Write;
+use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{ASSETS, rebase};
+use super::ASSETS;
+use crate::base::digest::Digest;
 use crate::base::{escape, url};
 use crate::read::{Kind, PageId};
-use crate::site::{CONTENTS, Linker, NodeId, Site, Target};
+use crate::site::{CONTENTS, Linker, Navigation, NodeId, Site, Target};
 
 /// The most rows that a branch shows of one list.
 const WINDOW: usize = 30;
 
 /// The visible part of the navigation, prepared for writing many times.
 pub struct Sidebar {
-    site: Arc<Site>,
+    navigation: Arc<Navigation>,
     /// By [`NodeId`].
     rows: Vec<Row>,
     roots: Vec<NodeId>,
     /// The path of the page that lists every row.
     pub contents: String,
+    /// Covers what [`push_whole`](Self::push_whole) writes.
+    pub whole_digest: Digest,
 }
 
 #[derive(Default)]
@@ -34,6 +38,10 @@ struct Row {
     /// The title that it stands under.
     part: Option<NodeId>,
     children: Vec<NodeId>,
+    /// Covers the row itself, open or closed.
+    digest: Digest,
+    /// Covers the branch that leads down to it, without its children.
+    trail: Digest,
 }
 
 /// Which rows to write.
@@ -48,7 +56,7 @@ enum Extent<'a> {
 }
 
 impl Sidebar {
-    pub fn new(site: Arc<Site>) -> Self {
+    pub fn new(site: &Site) -> Self {
         let nodes = &site.navigation.nodes;
         let visible = |ids: &[NodeId]| -> Vec<_> {
             ids.iter().copied().filter(|&id| !nodes[id].hidden).collect()
@@ -64,13 +72,18 @@ impl Sidebar {
             let target = match &node.kind {
                 Kind::Page(page) => Some(Target::page(*page)),
                 Kind::Section { page, fragment } => Some(Target::section(*page, fragment)),
-                Kind::Link { url, .. } => Some(rebase::setting(&site, url)),
+                Kind::Link { url, .. } => Some(site.target(url)),
                 Kind::Group | Kind::Part | Kind::Separator => None,
             };
             let children = visible(&node.children);
             let below = || children.iter().find_map(|&child| rows[child].entrance);
             let entrance = target.as_ref().map(|_| id).or_else(below);
-            rows[id] = Row { label, target, entrance, part: None, children };
+            let leads_to = target.as_ref().or_else(|| rows[entrance?].target.as_ref());
+            let link = leads_to.map(|target| site.routes.digest(target));
+            let shape = (mem::discriminant(&node.kind), children.is_empty(), target.is_some());
+            let new_tab = matches!(node.kind, Kind::Link { new_tab: true, .. });
+            let digest = Digest::of(&(&label, &node.label, link, shape, new_tab));
+            rows[id] = Row { label, target, entrance, children, digest, ..Row::default() };
         }
         let mut part = None;
         for &id in &site.navigation.roots {
@@ -81,7 +94,46 @@ impl Sidebar {
             }
         }
         let contents = [if site.has_file(CONTENTS) { ASSETS } else { "" }, CONTENTS].concat();
-        Self { roots: visible(&site.navigation.roots), site, rows, contents }
+        let (navigation, roots) = (site.navigation.clone(), visible(&site.navigation.roots));
+        let shown = rows.iter().zip(nodes).filter(|(_, node)| !node.hidden);
+        let whole_digest =
+            shown.map(|(row, _)| row.digest.and(Digest(row.children.len() as u128))).collect();
+        let mut sidebar = Self { navigation, rows, roots, contents, whole_digest };
+        sidebar.digest_trails();
+        sidebar
+    }
+
+    /// Covers what [`push_branch`](Self::push_branch) writes for the page at `node`.
+    pub fn branch_digest(&self, node: Option<NodeId>) -> Digest {
+        match node.map(|node| &self.rows[node]) {
+            Some(row) => row.trail.and(self.window_digest(&row.children, None)),
+            None => self.window_digest(&self.roots, None),
+        }
+    }
+
+    /// Covers a node's label and where it leads.
+    pub fn row_digest(&self, node: NodeId) -> Digest {
+        self.rows[node].digest
+    }
+
+    fn digest_trails(&mut self) {
+        // Parents come before their children.
+        for (id, node) in self.navigation.nodes.iter().enumerate() {
+            let (above, list) = match node.parent.map(|parent| &self.rows[parent]) {
+                Some(parent) => (parent.trail, &parent.children),
+                None => (Digest(self.contents.len() as u128), &self.roots),
+            };
+            let around = self.window_digest(list, Some(id));
+            self.rows[id].trail = above.and(around).and(self.rows[id].digest);
+        }
+    }
+
+    fn window_digest(&self, list: &[NodeId], open: Option<NodeId>) -> Digest {
+        let shown = window(list, open);
+        let cuts = u128::from(shown.start > 0) + 2 * u128::from(shown.end < list.len());
+        let place = list[shown.clone()].iter().position(|&id| Some(id) == open);
+        let shape = Digest(cuts + 4 * place.map_or(0, |place| place as u128 + 1));
+        list[shown].iter().fold(shape, |digest, &id| digest.and(self.rows[id].digest))
     }
 
     /// Where a node leads, if anywhere.
@@ -96,7 +148,7 @@ impl Sidebar {
 
     /// Appends the top level, and the lists that lead down to `page` and to its children.
     pub fn push_branch(&self, out: &mut String, page: Option<PageId>, linker: Linker) {
-        let navigation = &self.site.navigation;
+        let navigation = &self.navigation;
         let current = page.and_then(|page| navigation.node(page));
         let mut trail = current.map(|node| navigation.ancestors(node)).unwrap_or_default();
         trail.extend(current);
@@ -111,32 +163,31 @@ impl Sidebar {
     fn push_list(&self, out: &mut String, list: &[NodeId], extent: Extent, linker: Linker) {
         let shown = match extent {
             Extent::Whole => 0..list.len(),
-            Extent::Branch { trail, .. } => {
-                // Ids ascend along a list.
-                let middle = trail.first().map_or(0, |open| list.partition_point(|id| id < open));
-                window(list.len(), middle)
-            }
+            Extent::Branch { trail, .. } => window(list, trail.first().copied()),
         };
         out.push_str("<ul>");
-        self.push_rest(out, shown.start, linker);
+        if shown.start > 0 {
+            self.push_rest(out, linker);
+        }
         for &id in &list[shown.clone()] {
             self.push_row(out, id, extent, linker);
         }
-        self.push_rest(out, list.len() - shown.end, linker);
+        if shown.end < list.len() {
+            self.push_rest(out, linker);
+        }
         out.push_str("</ul>");
     }
 
-    /// Appends a row that stands for `count` others.
-    fn push_rest(&self, out: &mut String, count: usize, linker: Linker) {
-        if count > 0 {
-            out.push_str("<li class=\"tf-more\"><a href=\"");
-            linker.push_html(out, &Target::file(&self.contents));
-            _ = write!(out, "\">{count} more…</a></li>");
-        }
+    /// Appends a row that stands for those that are left out. A count of them would change every
+    /// page of a long list when one is added.
+    fn push_rest(&self, out: &mut String, linker: Linker) {
+        out.push_str("<li class=\"tf-more\"><a href=\"");
+        linker.push_html(out, &Target::file(&self.contents));
+        out.push_str("\">More…</a></li>");
     }
 
     fn push_row(&self, out: &mut String, id: NodeId, extent: Extent, linker: Linker) {
-        let (row, kind) = (&self.rows[id], &self.site.navigation.nodes[id].kind);
+        let (row, kind) = (&self.rows[id], &self.navigation.nodes[id].kind);
         let (inner, is_current) = match extent {
             Extent::Whole => (Some(extent), false),
             Extent::Branch { trail: [open, trail @ ..], current } if *open == id => {
@@ -179,8 +230,10 @@ impl Sidebar {
     }
 }
 
-/// The positions to show of a list, around `middle`.
-fn window(length: usize, middle: usize) -> Range<usize> {
-    let start = middle.saturating_sub(WINDOW / 2).min(length.saturating_sub(WINDOW));
-    start..length.min(start + WINDOW)
+/// The positions to show of a list: those around its `open` node, or else the first.
+fn window(list: &[NodeId], open: Option<NodeId>) -> Range<usize> {
+    // Ids ascend along a list.
+    let middle = open.map_or(0, |open| list.partition_point(|&id| id < open));
+    let start = middle.saturating_sub(WINDOW / 2).min(list.len().saturating_sub(WINDOW));
+    start..list.len().min(start + WINDOW)
 }

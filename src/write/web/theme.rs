@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use include_dir::{Dir, DirEntry, include_dir};
 
@@ -10,8 +11,8 @@ use super::sass;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
 use crate::base::url;
+use crate::disk::cache::Cache;
 use crate::disk::input::{Found, Input};
-use crate::disk::output::Cache;
 
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
@@ -77,11 +78,12 @@ impl Theme {
                 Err(fault) => faults.push(fault),
             }
         }
-        cache.get_or_insert(Digest::of(&("theme", path)), || {
+        let css = cache.get_or_insert(Digest::of(&("theme", path)), || {
             compile(&Self::embedded(&self.folder))
                 .map_err(|fault| faults.push(fault))
                 .unwrap_or_default()
-        })
+        });
+        Arc::unwrap_or_clone(css)
     }
 
     /// Whether the site has replaced or added any Sass.
@@ -110,7 +112,7 @@ impl Theme {
     }
 
     /// Whether the file at `path` is the site's rather than embedded.
-    pub(super) fn is_own(&self, path: &str) -> bool {
+    pub fn is_own(&self, path: &str) -> bool {
         self.own.contains(path)
     }
 

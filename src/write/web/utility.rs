@@ -67,18 +67,15 @@ impl<'a> Rule<'a> {
     }
 }
 
-/// The rules for the spacing and display classes in `html`.
-pub fn utility_css(html: &str) -> String {
-    const ATTRIBUTE: &str = "class=\"";
-    let mut rules = BTreeSet::new();
-    for at in memchr::memmem::find_iter(html.as_bytes(), ATTRIBUTE) {
-        let rest = &html[at + ATTRIBUTE.len()..];
-        // Nearly every class is a highlighter's, which has two letters.
-        if rest.as_bytes().get(2) != Some(&b'"') {
-            let classes = rest.split('"').next().unwrap_or_default();
-            rules.extend(classes.split_ascii_whitespace().filter_map(Rule::of));
-        }
-    }
+/// The classes in a piece of the frame around pages, which is not parsed.
+pub fn classes_in(html: &str) -> impl Iterator<Item = &str> {
+    let values = html.split("class=\"").skip(1).filter_map(|rest| rest.split('"').next());
+    values.flat_map(str::split_ascii_whitespace).filter(|class| Rule::of(class).is_some())
+}
+
+/// The rules for those of `classes` that set spacing or display.
+pub fn utility_css<'a>(classes: impl Iterator<Item = &'a str>) -> String {
+    let rules: BTreeSet<_> = classes.filter_map(Rule::of).collect();
     let mut css = String::new();
     for Rule { width, side, class, property, value } in rules {
         let rule = format!(".{class}{{{property}{}:{value}!important}}", SIDES[side].1);
@@ -97,7 +94,7 @@ mod tests {
     #[test]
     fn narrower_rules_come_later() {
         assert_eq!(
-            utility_css(r#"<p class="d-md-block mb-0 m-4"><i class="m-4 mx-auto">"#),
+            utility_css(classes_in(r#"<p class="d-md-block mb-0 m-4"><i class="m-4 mx-auto">"#)),
             ".m-4{margin:1rem!important}.mx-auto{margin-inline:auto!important}\
              .mb-0{margin-bottom:0!important}\
              @media(min-width:50rem){.d-md-block{display:block!important}}"
@@ -107,6 +104,6 @@ mod tests {
     #[test]
     fn other_classes_get_no_rule() {
         let html = r#"<p class="m-11 m-+1 p-auto dx-none d-grid m- m é-1 main-content">"#;
-        assert_eq!(utility_css(html), "");
+        assert_eq!(utility_css(classes_in(html)), "");
     }
 }

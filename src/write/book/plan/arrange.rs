@@ -10,9 +10,7 @@ use crate::base::escape;
 use crate::document::markdown;
 use crate::read::PageId;
 use crate::site::Site;
-use crate::write::book::piece::{
-    Divider, Piece, Rank, Role, Title, is_blank, is_error_page, roman,
-};
+use crate::write::book::piece::{Divider, Piece, Rank, Role, Title, is_error_page, roman};
 
 pub fn pieces(plan: &Plan, site: &Site, faults: &mut Vec<Diagnostic>) -> Vec<Piece> {
     let (catalogue, claims) = (Catalogue::new(site), vec![Claim::None; site.pages().len()]);
@@ -141,7 +139,7 @@ impl Layout<'_> {
         piece.listed = entry.landing_is_target;
         piece.closed = entry.landing_is_target && entry.outline_closed;
         self.pieces.push(piece.placing(|placed| {
-            let headings = &site.document(placed.page).headings;
+            let headings = &site.facts(placed.page).headings;
             placed.removed = headings.iter().position(|heading| heading.level == 1);
             placed.title = if entry.landing_is_target { Title::Added } else { Title::Absent };
         }));
@@ -204,7 +202,7 @@ impl Layout<'_> {
             self.claims[page] = Claim::Placed;
         }
         self.catalogue.sort(&mut pages);
-        pages.retain(|&page| !is_blank(self.site.document(page)));
+        pages.retain(|&page| !self.site.facts(page).is_blank);
         pages
     }
 

@@ -3,8 +3,6 @@
 //! This file has the pieces, their headings and links. Its siblings add the other kinds of
 //! content. Whatever cannot be shown leaves its text and a notice.
 
-use std::borrow::Cow;
-
 use foldhash::HashMap;
 
 use super::Workshop;
@@ -13,7 +11,7 @@ use super::script::{Quoted, Script, optional};
 use super::world::Picture;
 use crate::base::diagnostic::Problem;
 use crate::base::url;
-use crate::document;
+use crate::document::Link;
 use crate::document::markdown::{self};
 use crate::document::maths::Formulas;
 use crate::document::tree::Element;
@@ -82,8 +80,6 @@ struct PageState<'a> {
     headings: HashMap<&'a str, usize>,
     /// The highest level among the headings under the title.
     top_level: u8,
-    /// By URL: where each link that has it is, and its target.
-    links: HashMap<&'a str, Vec<(usize, &'a Target)>>,
     /// Those of the notices that are given once.
     hints: Vec<&'static str>,
 }
@@ -154,18 +150,13 @@ impl<'a> Writer<'a> {
     fn page(&mut self, piece: &Piece, placed: &Placed) {
         let book = self.shop.book;
         let (site, page) = (&book.site, placed.page);
-        let document = site.document(page);
-        let mut root = document::tree(&site.pages()[page], &site.parsed[page].text, &book.dialect);
+        let (facts, mut root) = (site.facts(page), site.parsed[page].tree());
 
-        let headings = || document.headings.iter().enumerate();
+        let headings = || facts.headings.iter().enumerate();
         let title = placed.removed.or((placed.title == Title::Own).then_some(0));
         let levels = headings().filter(|&(index, _)| Some(index) != title);
         self.page.top_level = levels.map(|(_, heading)| heading.level).min().unwrap_or(2);
         self.page.headings = headings().map(|(index, heading)| (&*heading.id, index)).collect();
-        for (link, target) in document.links.iter().zip(site.targets(page)) {
-            self.page.links.entry(&link.url).or_default().push((link.offset, target));
-        }
-        self.page.links.values_mut().for_each(|uses| uses.sort_by_key(|&(offset, _)| offset));
         self.notes = Notes::take(&mut root);
 
         if placed.title == Title::Added {
@@ -194,7 +185,7 @@ impl<'a> Writer<'a> {
             if index == 0 && placed.title == Title::Own {
                 return self.opening(|writer| writer.content(element));
             }
-            listed = Some(&self.shop.book.site.document(placed.page).headings[index]);
+            listed = Some(&self.shop.book.site.facts(placed.page).headings[index]);
         }
         self.block(format_args!("section({depth},"), self.script.room * 0.3, |writer| {
             let Some(heading) = listed else { return writer.content(element) };
@@ -221,17 +212,18 @@ impl<'a> Writer<'a> {
 
     /// What a URL in the element at `offset` leads to. In an included file it may mean something
     /// else than in the page.
-    pub(super) fn target(&self, written: &str, offset: usize) -> Cow<'a, Target> {
-        let Some(uses) = self.page.links.get(written.trim()) else {
-            return Cow::Owned(self.shop.book.site.target(written.trim()));
-        };
-        Cow::Borrowed(uses[uses.partition_point(|&(at, _)| at < offset).min(uses.len() - 1)].1)
+    pub(super) fn target(&self, written: &str, embedded: bool, offset: usize) -> Target {
+        let (site, url) = (&self.shop.book.site, written.trim().to_owned());
+        match self.page.placed {
+            Some(placed) => site.resolve(placed.page, &Link { url, embedded, offset }),
+            None => site.target(&url),
+        }
     }
 
     /// Writes `body` as a link, or as plain content if a reader of the PDF could not follow it.
     pub(super) fn link(&mut self, written: &str, offset: usize, body: impl FnOnce(&mut Self)) {
         let book = self.shop.book;
-        let target = self.target(written, offset);
+        let target = self.target(written, false, offset);
         if let Some(place) = book.place(&target) {
             let number = self.references.links.len();
             self.references.links.push(place);
@@ -268,6 +260,6 @@ impl<'a> Writer<'a> {
 
     /// The text of the page from `offset` on.
     pub(super) fn source_from(&self, offset: usize) -> Option<&'a str> {
-        self.shop.book.site.parsed[self.page.placed?.page].text.as_str().get(offset..)
+        self.shop.book.site.parsed[self.page.placed?.page].text().as_str().get(offset..)
     }
 }

@@ -39,8 +39,8 @@ use super::Book;
 use super::pdf::Notice;
 use super::piece::Rank;
 use crate::base::diagnostic::{Diagnostic, Problem, Result};
+use crate::disk::cache::Cache;
 use crate::disk::input::Input;
-use crate::disk::output::Cache;
 use crate::write::web::Theme;
 
 /// Typst recurses deeply, and far more so when it is not optimised.

@@ -57,8 +57,8 @@ impl Writer<'_> {
     /// The image at a URL. Whatever the PDF will lack of it is reported under `name`.
     fn load(&mut self, written: &str, name: &str, offset: usize) -> Option<Decoded> {
         let Workshop { book, input, cache, .. } = self.shop;
-        let target = self.target(written, offset);
-        let bytes = match (written.strip_prefix("data:"), book.image(&target), &*target) {
+        let target = self.target(written, true, offset);
+        let bytes = match (written.strip_prefix("data:"), book.image(&target), &target) {
             (Some(data), ..) => data_bytes(data),
             // What is wrong with the file is reported when the site's copy is made.
             (_, Some(asset), _) => web::asset_bytes(&book.site, asset, input, cache).ok()?,

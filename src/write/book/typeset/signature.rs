@@ -132,7 +132,7 @@ fn missing_glyphs(shop: &Workshop, run: Range<usize>, missing: BTreeSet<char>) -
     let (site, mut unclaimed) = (&shop.book.site, missing.clone());
     let mut pages = shop.book.pieces[run].iter().filter_map(|piece| Some(piece.placed()?.page));
     for page in pages.clone() {
-        let text = site.parsed[page].text.as_str();
+        let text = site.parsed[page].text().as_str();
         let all = text.chars().chain(site.document(page).text.chars());
         let own: BTreeSet<_> = all.filter(|c| missing.contains(c)).collect();
         if !own.is_empty() {

@@ -1,0 +1,106 @@
+//! Parses each page at most once, and loads no more of an unchanged one than is asked for.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::markdown::{self, Dialect, Parse};
+use super::{Document, Facts, write};
+use crate::base::diagnostic::{Diagnostic, Location};
+use crate::base::digest::Digest;
+use crate::base::text::Text;
+use crate::disk::cache::Cache;
+use crate::expand::Expanded;
+
+/// What all the pages of a site are parsed with.
+pub struct Parser {
+    dialect: Dialect,
+    dialect_key: Digest,
+    cache: Arc<Cache>,
+}
+
+/// A page's expanded text, and what it parses to.
+pub struct Parsed {
+    pub expanded: Arc<Expanded>,
+    /// Changes whenever its facts or its document do.
+    pub key: Digest,
+    results: Arc<Results>,
+    parser: Arc<Parser>,
+}
+
+struct Results {
+    facts: Facts,
+    document: OnceLock<Document>,
+}
+
+impl Parser {
+    pub fn new(dialect: &Dialect, cache: Arc<Cache>) -> Self {
+        Self { dialect: dialect.clone(), dialect_key: Digest::of(dialect), cache }
+    }
+
+    /// Parses a page, unless the cache has its facts.
+    pub fn page(self: &Arc<Self>, expanded: Arc<Expanded>, faults: &mut Vec<Diagnostic>) -> Parsed {
+        let key = expanded.key.and(self.dialect_key);
+        let results = self.cache.recall(key, faults, |_| match self.cache.load(key) {
+            Some(facts) => {
+                self.cache.keep::<Document>(key);
+                Results { facts, document: OnceLock::new() }
+            }
+            None => {
+                let (facts, document) = self.results(&expanded, key);
+                self.cache.store(key, &facts);
+                Results { facts, document: document.into() }
+            }
+        });
+        let parsed = Parsed { expanded, key, results, parser: self.clone() };
+        let problems = parsed.facts().problems.iter();
+        faults.extend(problems.map(|problem| problem.at(parsed.locate(problem.offset))));
+        parsed
+    }
+
+    fn results(&self, expanded: &Expanded, key: Digest) -> (Facts, Document) {
+        let (facts, document) = write::document(self.parse(expanded), &self.dialect);
+        self.cache.store(key, &document);
+        (facts, document)
+    }
+
+    fn parse(&self, expanded: &Expanded) -> Parse {
+        match expanded.is_html {
+            true => markdown::parse_html(expanded.text().as_str()),
+            false => markdown::parse_mixed(expanded.text(), &self.dialect),
+        }
+    }
+}
+
+impl Parsed {
+    pub fn facts(&self) -> &Facts {
+        &self.results.facts
+    }
+
+    pub fn document(&self) -> &Document {
+        self.results.document.get_or_init(|| {
+            let stored = self.parser.cache.load(self.key);
+            stored.unwrap_or_else(|| self.parser.results(&self.expanded, self.key).1)
+        })
+    }
+
+    /// The tree that the facts and the document were made from. A tree is many times the size of
+    /// its text, and is made faster than it could be loaded, so none is kept.
+    #[cfg(feature = "pdf")]
+    pub fn tree(&self) -> super::tree::Element {
+        self.parser.parse(&self.expanded).root
+    }
+
+    pub fn text(&self) -> &Text {
+        self.expanded.text()
+    }
+
+    /// Where the author wrote what is at `offset` in the text.
+    pub fn locate(&self, offset: usize) -> Location {
+        self.text().locate(offset)
+    }
+
+    /// The included file that the byte at `offset` came from, or else the page's own.
+    pub fn file_at(&self, offset: usize) -> &Path {
+        self.expanded.file_at(offset)
+    }
+}
