@@ -91,6 +91,23 @@ impl Text {
         .filter(|(part, _)| !part.is_empty())
     }
 
+    /// Appends a part of `other`, with its origins.
+    pub fn push_part(&mut self, other: &Text, mut part: Range<usize>) {
+        let first = other.stretches.partition_point(|stretch| stretch.start <= part.start);
+        let mut stretches = other.stretches[first.saturating_sub(1)..].iter().peekable();
+        while let Some(stretch) = stretches.next().filter(|_| !part.is_empty()) {
+            let end = stretches.peek().map_or(part.end, |next| next.start.min(part.end));
+            let line = other.locate(part.start).line.unwrap_or(stretch.line);
+            self.push_stretch(
+                &other.content[part.start..end],
+                &stretch.file,
+                line,
+                stretch.verbatim,
+            );
+            part.start = end;
+        }
+    }
+
     fn push_stretch(&mut self, text: &str, file: &Arc<Path>, line: usize, verbatim: bool) {
         if text.is_empty() {
             return;

@@ -38,8 +38,12 @@ pub struct Code {
     pub language: String,
     /// The other words, such as `no_run`.
     pub flags: Vec<String>,
+    /// All that follows the fence, but for a title and marks.
+    pub info: String,
     /// The lines, each ending in `\n`, without the markers that hide some of them.
     pub text: String,
+    /// The lines as written, if they had such markers.
+    pub source: Option<String>,
     /// The indices of the hidden lines, ascending.
     pub hidden: Vec<usize>,
     /// What stands above it, often the name of a file.
@@ -57,6 +61,10 @@ pub struct Marks {
     pub highlighted: Vec<usize>,
     /// The number of the first line, if lines are numbered. Hidden lines take no number.
     pub first_number: Option<usize>,
+    /// What its flags warn the reader of, such as that it does not compile.
+    pub notice: Option<&'static str>,
+    /// What the author asked to highlight, if the block has no such line.
+    pub missing: Option<String>,
 }
 
 /// A box that sets a remark apart from the text around it.

@@ -133,7 +133,7 @@ impl<'d> Builder<'d> {
         problems.extend(self.allowance.overrun());
         ids::assign(&mut root, self.dialect.ids, &mut problems);
         toc::fill(&mut root, &self.toc_levels);
-        component::adopt(&mut root);
+        component::adopt(&mut root, self.dialect, &mut problems);
         Parse { root, problems }
     }
 }

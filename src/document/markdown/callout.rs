@@ -3,6 +3,7 @@
 use pulldown_cmark::BlockQuoteKind;
 
 use super::attributes::AttributeList;
+use super::component::words::callout_title;
 use super::{Ids, ids};
 use crate::document::tree::{Callout, CalloutKind, Element, Folding, Node};
 
@@ -19,7 +20,7 @@ pub fn alert(kind: BlockQuoteKind, offset: usize) -> Element {
         BlockQuoteKind::Warning => "warning",
         BlockQuoteKind::Caution => "caution",
     };
-    callout(kind, &capitalized(kind), false, offset)
+    callout(kind, &callout_title(kind), false, offset)
 }
 
 /// The callout for a fence such as `admonish tip title="Shortcut"`, if `info` is one.
@@ -33,18 +34,12 @@ pub fn fenced(info: &str, offset: usize) -> Option<Element> {
         named => named,
     };
     let name = name.split('.').next().unwrap_or(name);
-    let kind = match name {
-        "tip" | "hint" | "success" | "check" | "done" => "tip",
-        "important" | "example" => "important",
-        "warning" | "attention" | "question" | "help" | "faq" => "warning",
-        "caution" | "danger" | "error" | "failure" | "fail" | "missing" | "bug" => "caution",
-        _ => "note",
-    };
+    let kind = kind_of(name).unwrap_or("note");
     // The title may also stand alone in quotes.
     let options =
         if rest.starts_with('"') { format!("title={rest}") } else { rest.replace(" = ", "=") };
     let options = AttributeList::parse(&options).attributes;
-    let title = options.get("title").map_or_else(|| capitalized(name), String::from);
+    let title = options.get("title").map_or_else(|| callout_title(name), String::from);
     let folds = options.get("collapsible").is_some_and(|value| value.starts_with("true"));
     let callout = callout(kind, &title, folds, offset);
     Some(match options.get("id") {
@@ -79,7 +74,67 @@ pub fn adopt(element: &mut Element) -> Option<Callout> {
     Some(Callout { kind: kind.unwrap_or(Note), title, folding, body })
 }
 
-fn capitalized(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+/// Makes a callout of a quotation that opens with `[!TIP] Its title`. A `-` after the bracket folds
+/// it, and a `+` lets the reader do so.
+pub fn mark_titled_alert(quote: &mut Element) {
+    let Some(start) = quote.children.iter().position(|child| !child.is_blank()) else { return };
+    let Node::Element(paragraph) = &mut quote.children[start] else { return };
+    let ("p", Some(Node::Text(text))) = (&*paragraph.tag, paragraph.children.first_mut()) else {
+        return;
+    };
+    let Some((name, rest)) = text.strip_prefix("[!").and_then(|rest| rest.split_once(']')) else {
+        return;
+    };
+    let name = name.to_lowercase();
+    let Some(kind) = kind_of(&name) else { return };
+    let (folds, is_open) = (rest.starts_with(['-', '+']), rest.starts_with('+'));
+    *text = rest[usize::from(folds)..].trim_start_matches([' ', '\t']).to_owned();
+
+    let mut title = Element::new("p", paragraph.offset).holding(take_line(&mut paragraph.children));
+    if title.children.iter().all(Node::is_blank) {
+        title.children = vec![Node::Text(callout_title(&name))];
+    }
+    if paragraph.children.iter().all(Node::is_blank) {
+        // An attribute list under a lone title is meant for the callout.
+        let attributes = std::mem::take(&mut paragraph.attributes);
+        quote.attributes.merge(attributes);
+        quote.children.remove(start);
+    }
+    quote.children.insert(0, title.into());
+    quote.tag = if folds { "details" } else { "div" }.into();
+    quote.attributes.set(KIND, kind);
+    if is_open {
+        quote.attributes.set("open", "");
+    }
+}
+
+/// Removes the first line of a paragraph, and returns it without its ending.
+fn take_line(nodes: &mut Vec<Node>) -> Vec<Node> {
+    let is_break = |node: &Node| matches!(node, Node::Element(element) if element.tag == "br");
+    let ends =
+        |node: &Node| is_break(node) || matches!(node, Node::Text(text) if text.contains('\n'));
+    let end = nodes.iter().position(ends).unwrap_or(nodes.len());
+    let mut line: Vec<_> = nodes.drain(..end).collect();
+    match nodes.first_mut() {
+        Some(Node::Text(text)) => {
+            let (last, rest) = text.split_once('\n').unwrap_or_default();
+            line.push(last.into());
+            *text = rest.to_owned();
+        }
+        Some(_) => _ = nodes.remove(0),
+        None => {}
+    }
+    line
+}
+
+/// Which of the five kinds stands for a name that some tool gives to a callout.
+fn kind_of(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "note" | "info" | "abstract" | "summary" | "tldr" | "todo" | "quote" | "cite" => "note",
+        "tip" | "hint" | "success" | "check" | "done" => "tip",
+        "important" | "example" => "important",
+        "warning" | "attention" | "question" | "help" | "faq" => "warning",
+        "caution" | "danger" | "error" | "failure" | "fail" | "missing" | "bug" => "caution",
+        _ => return None,
+    })
 }

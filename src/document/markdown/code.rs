@@ -1,36 +1,70 @@
-//! Reads a fence's info string, and finds the lines that the author hid.
+//! Makes blocks of code, with the lines that the author hid and those that stand out.
 
 use super::Dialect;
-use crate::document::tree::{Code, Element, Maths, Node};
+use super::component::fence::Fence;
+use super::component::words::NOTICES;
+use crate::document::tree::{Code, Element, Marks, Maths, Node};
 
 /// A block of code from its info string and its text.
 pub fn block(info: &str, mut text: String, offset: usize, dialect: &Dialect) -> Code {
-    let mut words = info.split([',', ' ', '\t']).filter(|word| !word.is_empty());
-    // Some tools write `{.python}`, `c?line_numbers=true` or `js:title`.
-    let written = words.next().unwrap_or_default().trim_matches(['{', '}', '.']);
-    let written = written.split(['?', ':', '{']).next().unwrap_or_default();
-    let flags: Vec<String> = words.map(String::from).collect();
+    let fence = Fence::parse(info);
+    let language = fence.language.to_lowercase();
     if !text.is_empty() && !text.ends_with('\n') {
         text.push('\n');
     }
 
     let configured = || {
-        dialect
-            .hidden_line_prefixes
-            .iter()
-            .find(|(language, _)| language == written)
-            .map(|(_, prefix)| &**prefix)
+        let mut prefixes = dialect.hidden_line_prefixes.iter();
+        prefixes.find(|(language, _)| *language == fence.language).map(|(_, prefix)| &**prefix)
     };
-    let prefix = flags.iter().find_map(|flag| flag.strip_prefix("hidelines=")).or_else(configured);
-    let hidden = match prefix.filter(|prefix| !prefix.is_empty()) {
-        _ if !dialect.hidden_lines => Vec::new(),
-        _ if written == "rust" && text.contains('#') => unmark(&mut text, rust_marker),
-        Some(prefix) => {
-            unmark(&mut text, |line| line.strip_prefix(prefix).map(|rest| (rest, true)))
+    let own = fence.flags.iter().find_map(|flag| flag.strip_prefix("hidelines="));
+    let unmarked = match own.or_else(configured).filter(|prefix| !prefix.is_empty()) {
+        _ if !dialect.hidden_lines => None,
+        _ if hides_as_rust(&language) && text.contains('#') => unmark(&text, rust_marker),
+        Some(prefix) => unmark(&text, |line| line.strip_prefix(prefix).map(|rest| (rest, true))),
+        None => None,
+    };
+    let (text, source, hidden) = match unmarked {
+        Some((unmarked, hidden)) => (unmarked, Some(text), hidden),
+        None => (text, None, Vec::new()),
+    };
+    let marks = marks(&fence, &text, &hidden);
+    let (info, attributes) = (fence.without_marks(info), Default::default());
+    let Fence { flags, title, .. } = fence;
+    Code { language, flags, info, text, source, hidden, title, marks, attributes, offset }
+}
+
+/// `ignore` is not among these, because authors also put it on scripts, whose comments have `#`.
+fn hides_as_rust(language: &str) -> bool {
+    matches!(language, "rust" | "rs" | "no_run" | "should_panic" | "compile_fail")
+        || language.starts_with("edition20")
+}
+
+/// The author counts the lines that a reader sees, from 1.
+fn marks(fence: &Fence, text: &str, hidden: &[usize]) -> Marks {
+    let notice = NOTICES.iter().find(|(word, _)| fence.flags.iter().any(|flag| flag == word));
+    let notice = notice.map(|&(_, notice)| notice);
+    let mut marks = Marks { first_number: fence.first_number, notice, ..Marks::default() };
+    if fence.highlighted.is_empty() {
+        return marks;
+    }
+    let shown = (0..text.lines().count()).filter(|line| hidden.binary_search(line).is_err());
+    let shown: Vec<_> = shown.collect();
+    let mut ranges = Vec::new();
+    for (written, range) in fence.ranges() {
+        let range = range.filter(|range| !range.is_empty() && *range.start() > 0);
+        if range.as_ref().is_none_or(|range| *range.end() > shown.len()) {
+            marks.missing.get_or_insert_with(|| written.into());
         }
-        None => Vec::new(),
-    };
-    Code { language: written.to_lowercase(), flags, text, hidden, offset, ..Code::default() }
+        ranges.extend(range.map(|range| (range.start() - 1, shown.len().min(*range.end()))));
+    }
+    ranges.sort_unstable();
+    let mut done = 0;
+    for (start, end) in ranges {
+        marks.highlighted.extend(shown.get(start.max(done)..end).unwrap_or_default());
+        done = done.max(end);
+    }
+    marks
 }
 
 /// The node for a block, which is a formula if it is tagged `math` and the dialect has those.
@@ -50,8 +84,11 @@ fn rust_marker(line: &str) -> Option<(&str, bool)> {
     }
 }
 
-/// Removes the markers from `text`, and returns the indices of the lines that they hid.
-fn unmark(text: &mut String, marker: impl Fn(&str) -> Option<(&str, bool)>) -> Vec<usize> {
+/// The text without its markers and the indices of the lines that they hid, if it has any.
+fn unmark(
+    text: &str,
+    marker: impl Fn(&str) -> Option<(&str, bool)>,
+) -> Option<(String, Vec<usize>)> {
     let (mut unmarked, mut hidden) = (String::with_capacity(text.len()), Vec::new());
     for (index, line) in text.split_inclusive('\n').enumerate() {
         let content = line.trim_start_matches([' ', '\t']);
@@ -61,11 +98,11 @@ fn unmark(text: &mut String, marker: impl Fn(&str) -> Option<(&str, bool)>) -> V
             hidden.push(index);
         }
     }
-    *text = unmarked;
-    hidden
+    (unmarked.len() < text.len()).then_some((unmarked, hidden))
 }
 
 /// Turns each `<pre><code class="language-x">` that holds only text into a block like any other.
+/// Its `data-info` has the words that would follow the language after a fence.
 pub fn adopt_html(parent: &mut Element) {
     for child in &mut parent.children {
         let Node::Element(element) = child else { continue };
@@ -81,8 +118,13 @@ fn from_html(pre: &Element) -> Option<Code> {
     let ("code", [Node::Text(text)]) = (&*code.tag, &*code.children) else { return None };
     let language = code.attributes.classes().find_map(|class| class.strip_prefix("language-"))?;
     let text = if text.ends_with('\n') { text.clone() } else { format!("{text}\n") };
+    let fence =
+        Fence::parse(&format!("text {}", code.attributes.get("data-info").unwrap_or_default()));
     Some(Code {
         language: language.to_lowercase(),
+        marks: marks(&fence, &text, &[]),
+        flags: fence.flags,
+        title: fence.title,
         text,
         attributes: pre.attributes.clone(),
         offset: pre.offset,

@@ -20,6 +20,8 @@ pub struct Dialect {
     pub alerts: bool,
     /// Fences tagged `admonish`, as callouts.
     pub callout_fences: bool,
+    /// Font Awesome's empty `<i>` tags, as drawings.
+    pub icons: bool,
     /// `{: .class }` and the rest of that family: `{:toc}`, definitions, `{::comment}` and
     /// abbreviations.
     pub attribute_lists: bool,
@@ -96,6 +98,7 @@ impl Default for Dialect {
             term_ids: false,
             alerts: true,
             callout_fences: false,
+            icons: true,
             attribute_lists: true,
             toc_comments: false,
             toc_levels: 2..=6,

@@ -6,15 +6,18 @@
 mod facts;
 mod select;
 mod syntax;
+mod tabs;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::select::Line;
 use self::syntax::{Directive, Piece};
+use self::tabs::Edge;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::limits;
 use crate::base::text::Text;
@@ -90,12 +93,20 @@ fn expand(
         faults,
         text: Text::default(),
         open: Vec::new(),
+        edges: Vec::new(),
         includes: 0,
         bytes_read: 0,
         is_spent: false,
     };
     expansion.lines(lines, file, "");
-    expansion.text
+    let Expansion { text, edges, .. } = expansion;
+    if edges.is_empty() {
+        return text;
+    }
+    tabs::replace(&text, edges).unwrap_or_else(|fault| {
+        faults.push(fault);
+        text
+    })
 }
 
 /// The expansion of one page.
@@ -106,6 +117,8 @@ struct Expansion<'a> {
     text: Text,
     /// The includes that are under way: each one's real path and selector.
     open: Vec<(PathBuf, String)>,
+    /// The directives of tabs, with their places in `text`, where they wait to be replaced.
+    edges: Vec<(Edge, Range<usize>)>,
     includes: usize,
     bytes_read: usize,
     /// Whether a limit has been passed, after which nothing more is included.
@@ -124,6 +137,11 @@ impl Expansion<'_> {
             for piece in syntax::pieces(&text) {
                 let written = match piece {
                     Piece::Text(written) => written,
+                    Piece::Directive(Directive::Tabs(edge), span) => {
+                        let start = self.text.as_str().len();
+                        self.edges.push((edge, start..start + span.len()));
+                        &text[span]
+                    }
                     Piece::Directive(directive, span) => {
                         let indent = nested_indent(indent, &text[..span.start]);
                         let Err(fault) = self.directive(&directive, file, number, &indent) else {
@@ -149,7 +167,7 @@ impl Expansion<'_> {
             text.push_computed(&more.replace('\n', &format!("\n{indent}")), file, line)
         };
         match *directive {
-            Directive::Title(_) => {}
+            Directive::Title(_) | Directive::Tabs(_) => {}
             Directive::Misspelt { name, meant } => {
                 return Err(Diagnostic::warning(format!("there is no directive `#{name}`"))
                     .hint(format!("did you mean `#{meant}`? To show it, put `\\` before it")));

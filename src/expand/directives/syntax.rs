@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::tabs::Edge;
 use crate::base::diagnostic::closest;
 
 /// A part of a line.
@@ -28,6 +29,8 @@ pub enum Directive<'a> {
     Title(&'a str),
     /// `package FACT`.
     Package(&'a str),
+    /// `tabs`, `tab name="A"`, `endtab` or `endtabs`.
+    Tabs(Edge),
     /// A name that is nearly one of these. Any other may be some other tool's.
     Misspelt {
         name: &'a str,
@@ -63,13 +66,18 @@ pub fn pieces(line: &str) -> Vec<Piece<'_>> {
 }
 
 fn directive(inner: &str) -> Option<Directive<'_>> {
-    let (name, argument) = inner.trim().strip_prefix('#')?.split_once(char::is_whitespace)?;
+    let inner = inner.trim().strip_prefix('#')?;
+    let (name, argument) = inner.split_once(char::is_whitespace).unwrap_or((inner, ""));
     let argument = argument.trim();
+    if let Some(edge) = Edge::parse(name, argument) {
+        return Some(Directive::Tabs(edge));
+    }
     // A path with spaces needs quotes. Without them, whatever follows the path is not part of it.
     let quoted = argument.strip_prefix('"').and_then(|rest| rest.split_once('"'));
     let (target, flags) =
         quoted.or_else(|| argument.split_once(char::is_whitespace)).unwrap_or((argument, ""));
     Some(match name {
+        _ if argument.is_empty() => return None,
         "include" => Directive::Include { target, hides_rest: false },
         "rustdoc_include" => Directive::Include { target, hides_rest: true },
         "playground" | "playpen" => Directive::Playground { target, flags },

@@ -184,6 +184,12 @@ impl Settings {
         self.right_to_left.unwrap_or_else(|| LANGUAGES.contains(&&*primary.to_ascii_lowercase()))
     }
 
+    /// Whether the site brings Font Awesome with it, which then draws its own icons.
+    pub fn loads_font_awesome(&self) -> bool {
+        let mut loaded = self.css.iter().chain(&self.js).chain(&self.head);
+        loaded.any(|text| text.to_lowercase().replace('-', "").contains("fontawesome"))
+    }
+
     /// Whether something else serves the link, so that it is not broken for being absent here.
     pub fn allows_link(&self, written: &str) -> bool {
         // `../api/` stands for the same folder from a page at any depth.

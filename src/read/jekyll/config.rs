@@ -133,6 +133,7 @@ impl Config {
             markdown_in_html: is_on("parse_block_html"),
             maths: MathsDelimiters { double_dollar: true, dollar: false, brackets: false },
             hidden_lines: false,
+            icons: false,
             ids: Ids::Untrimmed,
             ..Dialect::default()
         }

@@ -70,9 +70,11 @@ impl Setup {
             repository::link(&mut settings, asked, default, &url::from_disk(within));
         }
         settings.finish(overrides);
+        let mut dialect = format.dialect();
+        dialect.icons &= !settings.loads_font_awesome();
         Ok(Self {
             settings: settings.into(),
-            dialect: format.dialect(),
+            dialect,
             excluded: Selection::new(&requests.exclude, &folder, input, faults),
             included: Selection::new(&requests.include, &folder, input, faults),
             folder,

@@ -8,9 +8,19 @@ use crate::document::highlight::scanner::{
 /// A script, or a session that its author called one.
 pub fn script(scanner: &mut Scanner) {
     match scanner.rest() {
+        [b'>', b' ', ..] if redirects(&scanner.line()[2..]) => commands(scanner),
         [b'$' | b'>' | b'%', b' ', ..] => session(scanner),
         _ => commands(scanner),
     }
+}
+
+/// Whether what follows a `>` at the start of a script is a file to write, rather than a command.
+fn redirects(rest: &[u8]) -> bool {
+    let rest = rest.trim_ascii();
+    let (word, after) = rest.split_at(run(rest, 0, is_visible));
+    let stands_alone = after.trim_ascii().first().is_none_or(|next| b"#;&|<2".contains(next));
+    let names_file = matches!(word, [b'"' | b'$', ..]) || word == b"/dev/null";
+    stands_alone || names_file || word.ends_with(b";")
 }
 
 /// Commands after prompts, and their output, which stays plain.
