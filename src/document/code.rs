@@ -3,9 +3,7 @@
 use super::write::Writer;
 use super::{Example, Hole};
 use crate::base::diagnostic::Problem;
-use crate::base::escape;
 use crate::document::diagram;
-use crate::document::highlight::{self, Class};
 use crate::document::markdown::WriteHtml;
 use crate::document::tree::{Attributes, Code, Maths};
 
@@ -19,7 +17,7 @@ impl Writer {
             self.facts.examples.push(Example { language, flags, text, offset });
         }
         if code.language != "mermaid" {
-            return self.highlighted(code, "code");
+            return self.listing(code, "code");
         }
         if !diagram::ENABLED {
             self.facts.has_undrawn_diagram = true;
@@ -36,14 +34,18 @@ impl Writer {
         } else {
             return;
         }
-        self.highlighted(code, "code mermaid-source");
+        self.listing(code, "code mermaid-source");
     }
 
     fn diagram(&mut self, code: &Code, svg: &str) {
         self.diagrams += 1;
         let id = format!("diagram-{}-svg", self.diagrams);
         self.open("figure", "diagram mermaid", code);
-        self.out().push('>');
+        // It shrinks only so far, and then scrolls, which the keyboard must be able to do.
+        if let Some(width) = natural_width(svg).filter(|_| code.attributes.get("style").is_none()) {
+            self.out().push_str(&format!(" style=\"--natural-width:{width:.0}px\""));
+        }
+        self.out().push_str(" tabindex=\"0\">");
         for (index, part) in svg.split(DIAGRAM_ID).enumerate() {
             if index > 0 {
                 self.hole(Hole::Id);
@@ -54,26 +56,8 @@ impl Writer {
         self.out().push_str("</figure>\n");
     }
 
-    fn highlighted(&mut self, code: &Code, class: &str) {
-        self.open("div", class, code);
-        if !code.language.is_empty() {
-            self.out().extend([" data-lang=\"", &escape::html(&code.language), "\""]);
-        }
-        self.out().push_str("><pre tabindex=\"0\">");
-        self.code_tag(code);
-        let mut lines = Lines { hidden: &code.hidden, line: 0, is_hiding: false };
-        highlight::tokens(&code.language, &code.text, &mut |class, text| {
-            lines.token(self, class, text)
-        });
-        self.out().push_str(if lines.is_hiding {
-            "</span></code></pre></div>\n"
-        } else {
-            "</code></pre></div>\n"
-        });
-    }
-
     /// A start tag without its `>`, with our class and then the author's attributes.
-    fn open(&mut self, tag: &str, class: &str, code: &Code) {
+    pub fn open(&mut self, tag: &str, class: &str, code: &Code) {
         let mut attributes = Attributes::default();
         attributes.set("class", class);
         attributes.merge(code.attributes.clone());
@@ -107,51 +91,7 @@ fn is_rust(language: &str) -> bool {
         || language.starts_with("edition20")
 }
 
-/// Writes tokens, and wraps each run of hidden lines. A token may span several lines.
-struct Lines<'a> {
-    /// The hidden lines that are still to come.
-    hidden: &'a [usize],
-    line: usize,
-    is_hiding: bool,
-}
-
-impl Lines<'_> {
-    fn token(&mut self, writer: &mut Writer, class: Option<Class>, text: &str) {
-        if self.hidden.is_empty() && !self.is_hiding {
-            return self.span(writer, class, text);
-        }
-        for part in text.split_inclusive('\n') {
-            let hides = self.hidden.first() == Some(&self.line);
-            if hides != self.is_hiding {
-                writer.out().push_str(if hides {
-                    "<span class=\"hidden-line\" hidden>"
-                } else {
-                    "</span>"
-                });
-                self.is_hiding = hides;
-            }
-            self.span(writer, class, part);
-            if part.ends_with('\n') {
-                self.line += 1;
-                self.hidden = &self.hidden[usize::from(hides)..];
-            }
-        }
-    }
-
-    fn span(&self, writer: &mut Writer, class: Option<Class>, text: &str) {
-        if !self.is_hiding {
-            writer.note_text(text);
-        }
-        let out = writer.out();
-        match class {
-            Some(class) => {
-                out.push_str("<span class=\"");
-                out.push_str(class.name());
-                out.push_str("\">");
-                escape::push_html(out, text);
-                out.push_str("</span>");
-            }
-            None => escape::push_html(out, text),
-        }
-    }
+/// The `width` of a drawing's root.
+fn natural_width(svg: &str) -> Option<f32> {
+    svg.split_once('>')?.0.split_once(" width=\"")?.1.split('"').next()?.parse().ok()
 }

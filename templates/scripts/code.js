@@ -1,5 +1,6 @@
 // Gives each code block a button that copies it, and one that shows its hidden lines.
 {
+  const WORDS = { copy: "Copy", copied: "Copied", failed: "Could not copy", reveal: "Show hidden lines" };
   const status = document.createElement("div");
   Object.assign(status, { className: "tf-status", role: "status" });
   document.querySelector("main")?.append(status);
@@ -10,7 +11,7 @@
    */
   const visibleText = (code) => {
     const copy = /** @type {HTMLElement} */ (code.cloneNode(true));
-    for (const part of copy.querySelectorAll("[hidden], .pr")) part.remove();
+    for (const part of copy.querySelectorAll("[hidden], .pr, textarea")) part.remove();
     return (copy.textContent ?? "").replace(/\n$/, "");
   };
 
@@ -35,12 +36,13 @@
 
   /** @param {HTMLElement} code */
   const copyButton = (code) => {
-    const button = makeButton("tf-button tf-copy", "Copy");
-    button.title = "Copy";
+    const button = makeButton("tf-button tf-copy", WORDS.copy);
+    button.title = WORDS.copy;
     button.addEventListener("click", async () => {
-      const copied = await copyText(visibleText(code));
+      // A block with prompts and output says which part of it was typed.
+      const copied = await copyText(code.parentElement?.dataset.copy ?? visibleText(code));
       button.classList.toggle("tf-done", copied);
-      status.textContent = copied ? "Copied" : "Could not copy";
+      status.textContent = copied ? WORDS.copied : WORDS.failed;
       setTimeout(() => {
         button.classList.remove("tf-done");
         status.textContent = "";
@@ -51,8 +53,8 @@
 
   /** @param {NodeListOf<Element>} lines */
   const revealButton = (lines) => {
-    const button = makeButton("tf-button tf-reveal", "Show hidden lines");
-    Object.assign(button, { title: "Show hidden lines", ariaPressed: "false" });
+    const button = makeButton("tf-button tf-reveal", WORDS.reveal);
+    Object.assign(button, { title: WORDS.reveal, ariaPressed: "false" });
     button.addEventListener("click", () => {
       const show = button.ariaPressed === "false";
       button.ariaPressed = String(show);

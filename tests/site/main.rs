@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "tests set up and inspect real files")]
 
 mod book;
+mod components;
 mod crawler;
 mod guarantees;
 mod harness;

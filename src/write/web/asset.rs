@@ -87,11 +87,21 @@ fn copy(
 fn draw(asset: &Asset, input: &Input, cache: &Cache) -> Result<String> {
     let source = input.text(&asset.file)?;
     let drawn = cache.get_or_insert(Digest::of(&source), || {
-        diagram::svg(&source, "diagram").map_err(|fault| (fault.line, fault.message))
+        diagram::svg(&source, "diagram")
+            .map(with_dark_form)
+            .map_err(|fault| (fault.line, fault.message))
     });
     Arc::unwrap_or_clone(drawn).map_err(|(line, message)| {
         Diagnostic::error(format!("cannot draw this diagram: {message}"))
             .at(Location { line, ..Location::file(&asset.file) })
             .hint("check it against Mermaid's syntax")
     })
+}
+
+/// A page's styles cannot reach into an image, but the image can see the page's colour scheme.
+fn with_dark_form(mut svg: String) -> String {
+    const STYLE: &str = "<style>@media screen and (prefers-color-scheme:dark){\
+        :root{background:#15171c!important}:root>*{filter:invert(.88) hue-rotate(180deg)}}</style>";
+    svg.insert_str(svg.rfind("</svg>").unwrap_or(svg.len()), STYLE);
+    svg
 }

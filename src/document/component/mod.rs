@@ -1,7 +1,13 @@
-//! The HTML of callouts and tabs, as plain elements that any writer of HTML can write.
+//! The HTML of callouts, tabs and blocks of code.
+//!
+//! It is whole without scripts. Its classes reach the page's facts, and so say which of the theme's
+//! further styles and scripts the page loads.
+
+mod listing;
+mod session;
 
 use super::markdown::WriteHtml;
-use super::tree::{Attributes, Callout, Element, Folding, Tabs};
+use super::tree::{Attributes, Callout, Element, Folding, Tab, Tabs};
 
 pub fn callout(writer: &mut (impl WriteHtml + ?Sized), callout: &Callout) {
     let Callout { kind, title, folding, body } = callout;
@@ -22,9 +28,14 @@ pub fn callout(writer: &mut (impl WriteHtml + ?Sized), callout: &Callout) {
     writer.element(&whole.holding(title).holding(body.children.iter().cloned()));
 }
 
+/// Each tab stands under its label, until a script turns the labels into buttons.
 pub fn tabs(writer: &mut (impl WriteHtml + ?Sized), group: &Tabs) {
-    for tab in &group.tabs {
-        writer.element(&Element::new("p", tab.body.offset).holding([tab.label.as_str().into()]));
-        writer.element(&tab.body);
-    }
+    let tab = |Tab { label, body }: &Tab| {
+        let mut tab = body.clone().with("class", "tf-tab");
+        let heading = Element::new("p", body.offset).with("class", "tf-tab-label");
+        tab.children.insert(0, heading.holding([label.as_str().into()]).into());
+        tab.into()
+    };
+    let whole = Element::new("div", 0).with("class", "tf-tabs");
+    writer.element(&whole.holding(group.tabs.iter().map(tab)));
 }
