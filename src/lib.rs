@@ -60,6 +60,8 @@ mod expand;
 mod pipeline;
 mod project;
 mod read;
+#[allow(dead_code, unused_imports, reason = "no stage asks it yet")]
+mod rustdoc;
 pub mod schedule;
 mod site;
 #[cfg(any(test, fuzzing))]

@@ -1,5 +1,5 @@
 //! The `trifold` command.
 
-fn main() -> std::process::ExitCode {
+fn main() {
     trifold::cli::main()
 }

@@ -1,6 +1,8 @@
 //! What a user of the crate holds: a build with its hooks, and the report of it.
 
 pub mod build;
+#[cfg(feature = "cli")]
+pub mod github;
 pub mod hooks;
 pub mod progress;
 pub mod report;

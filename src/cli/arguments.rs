@@ -4,7 +4,9 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser};
+use clap::{Args, CommandFactory, Parser, ValueEnum};
+
+use super::Host;
 
 /// Turns a folder of Markdown into a site, an offline copy and a book.
 #[derive(Debug, Parser)]
@@ -50,6 +52,20 @@ pub struct Common {
     /// Print only warnings and errors
     #[arg(short, long)]
     pub quiet: bool,
+    /// How to print warnings and errors
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    pub message_format: MessageFormat,
+    #[arg(skip)]
+    pub host_program: Host,
+}
+
+/// The forms in which diagnostics are printed.
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum MessageFormat {
+    /// As rustc does, to standard error
+    Human,
+    /// One object to a line, to standard output
+    Json,
 }
 
 /// The flags of a single build.
@@ -88,6 +104,17 @@ pub struct Serve {
     /// The port to listen on; 0 takes any free one
     #[arg(short, long, default_value_t = 4000)]
     pub port: u16,
+}
+
+impl Command {
+    /// The flags that it shares with the other commands that build, if it builds.
+    pub fn common(&mut self) -> Option<&mut Common> {
+        match self {
+            Self::Build(flags) | Self::Check(flags) | Self::Pdf(flags) => Some(&mut flags.common),
+            Self::Serve(flags) => Some(&mut flags.common),
+            Self::Init { .. } => None,
+        }
+    }
 }
 
 /// Ends the process as a wrong flag would.

@@ -10,22 +10,60 @@ mod serve;
 mod timings;
 
 use std::mem::ManuallyDrop;
-use std::process::ExitCode;
+use std::path::PathBuf;
+use std::process;
 
 use clap::Parser;
 
 use self::arguments::{Command, Common, Once};
-use crate::api::build::{Build, Session};
+use crate::api::build::{Build, Session, package_folder};
 use crate::api::progress::Bars;
 use crate::api::report::Report;
 use crate::base::diagnostic::Result;
+use crate::disk::input::real_path;
 use crate::disk::output::{self, STATE};
 use crate::project::Project;
 use crate::schedule::{Observer, Pool};
 
+/// The program that the command is part of.
+#[derive(Debug, Default)]
+pub(crate) struct Host {
+    /// What the flags add to.
+    build: Build,
+    /// The folder of the package that Cargo runs the program for.
+    package: Option<PathBuf>,
+}
+
+impl Build {
+    /// Runs the whole command line with this build's hooks and setters, and ends the process.
+    ///
+    /// This is how to check and preview a site that has hooks. Flags win over setters. It needs the
+    /// `cli` feature.
+    ///
+    /// ```no_run
+    /// // `cargo run --example docs -- serve`
+    /// trifold::Build::new()
+    ///     .generate(|site| Ok(site.page("colophon.md", "# Colophon")))
+    ///     .cli();
+    /// ```
+    pub fn cli(&self) -> ! {
+        start(Host { build: self.clone(), package: package_folder() })
+    }
+}
+
+/// The `trifold` binary. Any package in its environment is that of whatever started it.
+pub fn main() -> ! {
+    start(Host::default())
+}
+
 /// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
-    let succeeded = match Command::parse() {
+fn start(host: Host) -> ! {
+    let mut command = Command::parse();
+    if let Some(common) = command.common() {
+        print::use_format(common.message_format);
+        common.host_program = host;
+    }
+    let succeeded = match command {
         Command::Build(flags) => once(&flags, false),
         Command::Check(flags) => once(&Once { strict: true, dry_run: true, ..flags }, false),
         Command::Pdf(flags) if flags.no_pdf => arguments::misuse("`pdf` cannot take `--no-pdf`"),
@@ -33,16 +71,17 @@ pub fn main() -> ExitCode {
         Command::Serve(flags) => serve::serve(&flags).map(|never| match never {}),
         Command::Init { dir } => init::init(&dir).map(|()| true),
     };
-    match succeeded.inspect_err(|fault| print::diagnostics([fault])) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) | Err(_) => ExitCode::FAILURE,
-    }
+    let succeeded = succeeded.inspect_err(|fault| print::diagnostics([fault]));
+    process::exit(if succeeded == Ok(true) { 0 } else { 1 })
 }
 
 /// Builds once, and says whether that succeeded.
 fn once(flags: &Once, typeset: bool) -> Result<bool> {
-    let mut build = configure(&flags.common).pdf(typeset).force(flags.force);
-    build = build.strict(flags.strict).dry_run(flags.dry_run);
+    let mut build = configure(&flags.common).force(flags.force).dry_run(flags.dry_run);
+    build.strict |= flags.strict;
+    if typeset {
+        build = build.pdf(true);
+    }
     if flags.no_offline {
         build = build.offline(false);
     }
@@ -74,15 +113,23 @@ fn once(flags: &Once, typeset: bool) -> Result<bool> {
 }
 
 fn configure(flags: &Common) -> Build {
-    let mut build = flags.allow_read.iter().fold(Build::new(), Build::allow_read);
+    let mut build = flags.host_program.build.clone().dry_run(false);
+    build = flags.allow_read.iter().fold(build, Build::allow_read);
     build = flags.url.iter().fold(build, Build::url);
     build = flags.baseurl.iter().fold(build, Build::baseurl);
     flags.jobs.iter().fold(build, |build, jobs| build.jobs(jobs.get().into()))
 }
 
-/// `cargo run` names trifold's own package in the environment, so the command never asks that.
+/// A flag's path starts from the working directory, and a setter's from the package's folder.
 fn locate(flags: &Common) -> Result<Project> {
-    Project::locate(flags.source.as_deref(), flags.out.as_deref(), None)
+    let Host { build, package } = &flags.host_program;
+    let from_package = |path: &PathBuf| package.as_ref().map_or(path.clone(), |p| p.join(path));
+    let out = flags.out.clone().or_else(|| build.out.as_ref().map(from_package));
+    let out = out.map(|out| real_path(&out));
+    match &flags.source {
+        Some(source) => Project::locate(Some(source), out.as_deref(), None),
+        None => Project::locate(build.source.as_deref(), out.as_deref(), package.as_deref()),
+    }
 }
 
 fn run(build: &Build, project: &Project, pool: &Pool, shows_progress: bool) -> Report {

@@ -1,10 +1,16 @@
 //! All that the command writes: faults to standard error, and results to standard output.
 //!
+//! With `--message-format json` the two swap, so that standard output has nothing but JSON.
 //! A closed pipe is ignored, so that `trifold check | head` still ends with the build's status.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 
+use serde_json::json;
+
+use super::arguments::MessageFormat;
+use crate::api::github;
 use crate::api::progress::{self, GREEN, counted};
 use crate::api::report::Report;
 use crate::base::diagnostic::{Diagnostic, Severity};
@@ -13,11 +19,46 @@ use crate::disk::input::real_path;
 /// The terminal's code for the colour of failure.
 const RED: u8 = 91;
 
-/// Shows each fault as rustc would.
+static FORMAT: OnceLock<MessageFormat> = OnceLock::new();
+
+/// Chooses the format for the rest of the process.
+pub fn use_format(format: MessageFormat) {
+    _ = FORMAT.set(format);
+}
+
+/// Shows each fault in the chosen format, and to GitHub Actions if that is listening.
 pub fn diagnostics<'a>(faults: impl IntoIterator<Item = &'a Diagnostic>) {
-    let colour = takes_colour(&io::stderr());
-    let mut stderr = BufWriter::new(io::stderr().lock());
-    _ = faults.into_iter().try_for_each(|fault| writeln!(stderr, "{}\n", fault.render(colour)));
+    let faults = Vec::from_iter(faults);
+    if is_json() {
+        let mut stdout = BufWriter::new(io::stdout().lock());
+        _ = faults.iter().try_for_each(|fault| writeln!(stdout, "{}", as_json(fault)));
+    } else {
+        let (colour, mut stderr) =
+            (takes_colour(&io::stderr()), BufWriter::new(io::stderr().lock()));
+        _ = faults.iter().try_for_each(|fault| writeln!(stderr, "{}\n", fault.render(colour)));
+    }
+    github::annotations(faults).lines().for_each(line);
+}
+
+fn as_json(fault: &Diagnostic) -> serde_json::Value {
+    let place = fault.location.as_deref();
+    json!({
+        "severity": match fault.severity {
+            Severity::Note | Severity::Setup => "note",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        },
+        "message": fault.message,
+        "hint": fault.hint,
+        "file": place.map(|place| place.file.to_string_lossy()),
+        "line": place.and_then(|place| place.line),
+        "column": place.and_then(|place| place.column),
+        "rendered": fault.render(false),
+    })
+}
+
+fn is_json() -> bool {
+    FORMAT.get() == Some(&MessageFormat::Json)
 }
 
 /// One line on how a build went. `out` is where it wrote, if that is worth saying.
@@ -53,7 +94,7 @@ pub fn status(verb: &str, text: &str) {
 }
 
 pub fn line(text: &str) {
-    _ = writeln!(io::stdout(), "{text}");
+    _ = if is_json() { writeln!(io::stderr(), "{text}") } else { writeln!(io::stdout(), "{text}") };
 }
 
 /// A real path, from the working directory if it is under that.
@@ -66,7 +107,7 @@ pub fn path(path: &Path) -> String {
 }
 
 fn coloured(colour: u8, verb: &str, text: &str) {
-    let colour = takes_colour(&io::stdout()).then_some(colour);
+    let colour = (!is_json() && takes_colour(&io::stdout())).then_some(colour);
     line(&format!("{} {text}", progress::verb(verb, colour)));
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::{Metadata, MetadataCommand};
 use serde::Deserialize;
 
+use super::subject::{self, LOCK_FILE, Named, Subject};
 use super::{MANIFEST, features, neutral_folder, owner, read};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::value::{self, Value};
@@ -16,8 +17,10 @@ use crate::project::settings::repository;
 /// A site's place in a Cargo workspace.
 pub struct Membership {
     pub package: Package,
-    /// The manifest of the package that the site is about, if another package builds it.
-    pub subject: Option<PathBuf>,
+    /// The packages that the site documents.
+    pub subjects: Vec<Subject>,
+    /// The files that those were learnt from, besides the two manifests that are always read.
+    pub consulted: Vec<PathBuf>,
     pub workspace: PathBuf,
     pub target: PathBuf,
     pub warning: Option<Diagnostic>,
@@ -42,23 +45,62 @@ impl Membership {
         let target = building_in.filter(|_| !is_apart);
         let target = real_path(target.as_deref().unwrap_or(metadata.target_directory.as_ref()));
 
-        let member_in = |folder: &Path| {
-            let manifest = folder.join(MANIFEST);
-            metadata.packages.iter().find(|member| member.manifest_path == manifest)
+        let builder = metadata.packages.iter().find(|member| member.manifest_path == manifest);
+        let mut member = match builder {
+            Some(builder) => Self {
+                package: Package {
+                    manifest,
+                    settings: Value::deserialize(&builder.metadata["trifold"]).unwrap_or_default(),
+                    ..facts(builder)?
+                },
+                subjects: Vec::new(),
+                consulted: Vec::new(),
+                workspace: real_path(metadata.workspace_root.as_ref()),
+                target,
+                warning: None,
+                slot: builder.name.to_string(),
+            },
+            None => Self::unaided(folder, target)?,
         };
-        let Some(builder) = member_in(folder) else { return Self::unaided(folder, target) };
-        // An unpublished package that is nothing but the site documents the package around it.
-        let only_builds = source == folder && builder.publish.as_ref().is_some_and(Vec::is_empty);
-        let subject = folder.ancestors().skip(1).find_map(member_in).filter(|_| only_builds);
-        let settings = Value::deserialize(&builder.metadata["trifold"]).unwrap_or_default();
-        Ok(Self {
-            package: Package { manifest, settings, ..facts(subject.unwrap_or(builder))? },
-            subject: subject.map(|subject| subject.manifest_path.clone().into()),
-            workspace: real_path(metadata.workspace_root.as_ref()),
-            target,
-            warning: None,
-            slot: builder.name.to_string(),
-        })
+        member.choose_subjects(&metadata, builder, source)?;
+        Ok(member)
+    }
+
+    /// Finds the packages that the site documents, and gives it the facts of the main one.
+    fn choose_subjects(
+        &mut self,
+        workspace: &Metadata,
+        builder: Option<&cargo_metadata::Package>,
+        source: &Path,
+    ) -> Result<()> {
+        let named = Named::read(source, Some(&self.package));
+        self.subjects = match &named {
+            Some(named) => named.find(workspace)?,
+            None => Vec::from_iter(
+                subject::implied(workspace, builder, source).into_iter().map(Subject::of_member),
+            ),
+        };
+        let lock = || self.workspace.join(LOCK_FILE);
+        let files = self.subjects.iter().map(|s| s.manifest.clone().unwrap_or_else(lock));
+        self.consulted = files.chain(named.iter().map(|named| named.file().into())).collect();
+
+        // A virtual workspace has facts of its own, and among several members none is the main one.
+        let has_main = named.is_some() || builder.is_some() && self.subjects.len() == 1;
+        let Some(main) = self.subjects.first().filter(|_| has_main) else { return Ok(()) };
+        if builder.is_some_and(|builder| *builder.name == main.name) {
+            return Ok(());
+        }
+        let facts = match workspace.packages.iter().find(|member| *member.name == main.name) {
+            Some(member) => facts(member)?,
+            None => Package {
+                name: main.name.clone(),
+                version: main.version.clone(),
+                ..Package::default()
+            },
+        };
+        let Package { manifest, settings, .. } = std::mem::take(&mut self.package);
+        self.package = Package { manifest, settings, ..facts };
+        Ok(())
     }
 
     /// What a manifest says by itself. For a virtual workspace, Cargo has nothing to add.
@@ -89,7 +131,8 @@ impl Membership {
                 manifest,
                 settings: table.get("metadata").get("trifold").clone(),
             },
-            subject: None,
+            subjects: Vec::new(),
+            consulted: Vec::new(),
             workspace: folder.into(),
             target,
             warning: None,
@@ -104,15 +147,14 @@ impl Membership {
 
 fn facts(package: &cargo_metadata::Package) -> Result<Package> {
     let manifest = read(package.manifest_path.as_ref())?;
-    // Cargo reports a version that was left out as 0.0.0, and `1.85` as `1.85.0`.
-    let version = Some(package.version.to_string()).filter(|version| version != "0.0.0");
+    // Cargo reports `1.85` as `1.85.0`.
     let rust_version = package.rust_version.as_ref().map(|version| match version.patch {
         0 => format!("{}.{}", version.major, version.minor),
         _ => version.to_string(),
     });
     Ok(Package {
         name: package.name.to_string(),
-        version,
+        version: subject::version(package),
         description: package.description.clone(),
         authors: package.authors.clone(),
         license: package.license.clone(),

@@ -8,7 +8,10 @@ mod git;
 mod metadata;
 mod owner;
 pub mod package;
+#[allow(dead_code, reason = "no stage asks for all of it yet")]
+pub mod program;
 pub mod settings;
+mod subject;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -17,6 +20,8 @@ use std::path::{Path, PathBuf};
 
 pub use self::git::Commit;
 use self::metadata::Membership;
+use self::subject::Named;
+pub use self::subject::{LOCK_FILE, Subject, is_library};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::disk::input::{Bounds, Input, real_path};
 use crate::project::package::Package;
@@ -34,6 +39,9 @@ pub struct Project {
     /// Receives the three trees.
     pub out: PathBuf,
     pub package: Option<Package>,
+    /// The packages that the site documents, the main one first.
+    #[allow(dead_code, reason = "no stage asks for them yet")]
+    pub subjects: Vec<Subject>,
     /// The folders that may be read: the source, the repository and the workspace.
     pub roots: Vec<PathBuf>,
     pub repository: Option<PathBuf>,
@@ -43,7 +51,7 @@ pub struct Project {
     pub workspace: Option<PathBuf>,
     /// Cargo's target folder.
     pub target: Option<PathBuf>,
-    /// The manifests that `package` was made from.
+    /// The files that `package` and `subjects` were made from.
     pub manifests: Vec<PathBuf>,
     /// What was missed in finding all this. Every build of the project reports it.
     pub warnings: Vec<Diagnostic>,
@@ -93,6 +101,7 @@ impl Project {
             branch: repository.as_deref().and_then(git::default_branch),
             repository,
             package: None,
+            subjects: Vec::new(),
             workspace: None,
             target: None,
             manifests: Vec::new(),
@@ -101,12 +110,16 @@ impl Project {
         if let Some(member) = member {
             project.manifests =
                 vec![member.package.manifest.clone(), member.workspace.join(MANIFEST)];
-            project.manifests.extend(member.subject);
+            project.manifests.extend(member.consulted);
+            project.subjects = member.subjects;
             project.package = Some(member.package);
             project.roots.push(member.workspace.clone());
             project.workspace = Some(member.workspace);
             project.target = Some(member.target);
             project.warnings.extend(member.warning);
+        } else if let Some(named) = Named::read(&project.source, None) {
+            project.subjects =
+                named.names.iter().map(|name| Subject::outside(name, None)).collect();
         }
         project
     }

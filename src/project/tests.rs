@@ -104,6 +104,53 @@ fn a_package_that_is_only_the_site_documents_the_one_around_it() {
     assert_eq!(project.package.unwrap().name, "kiln");
 }
 
+/// A virtual workspace whose `docs` member has this in its manifest.
+fn docs_member(more: &str, others: &[(&str, &str)]) -> Result<Project> {
+    let docs = format!("[package]\nname = 'docs'\n{more}");
+    let files = [
+        ("Cargo.toml", "workspace.members = ['docs', 'crates/*']"),
+        ("crates/kiln/Cargo.toml", "package = { name = 'kiln', version = '2.0.0' }"),
+        ("crates/kiln/src/lib.rs", ""),
+        ("crates/xtask/Cargo.toml", "package.name = 'xtask'"),
+        ("crates/xtask/src/main.rs", ""),
+        ("docs/Cargo.toml", &docs),
+        ("docs/src/lib.rs", ""),
+    ];
+    let (_keep, root) = folder(&[&files, others].concat());
+    Project::locate(None, None, Some(&root.join("docs")))
+}
+
+#[test]
+fn a_docs_member_documents_the_package_that_it_names_or_implies() {
+    let glaze = [
+        ("crates/glaze/Cargo.toml", "package = { name = 'glaze', version = '3.0.0' }"),
+        ("crates/glaze/src/lib.rs", ""),
+    ];
+    let found = |more, others| {
+        let project = docs_member(more, others).unwrap();
+        let names: Vec<_> = project.subjects.iter().map(|subject| &*subject.name).collect();
+        format!("{} {:?}", names.join(" "), project.package.unwrap().version)
+    };
+    assert_eq!(found("", &[]), r#"kiln Some("2.0.0")"#);
+    assert_eq!(found("", &glaze), "kiln glaze None");
+    let uses = "[dev-dependencies]\nglaze.path = '../crates/glaze'";
+    assert_eq!(found(uses, &glaze), r#"glaze Some("3.0.0")"#);
+    let names = "metadata.trifold.package = ['glaze', 'kiln']";
+    assert_eq!(found(names, &glaze), r#"glaze kiln Some("3.0.0")"#);
+
+    let lock =
+        "package = [{ name = 'clay', version = '0.9.0' }, { name = 'clay', version = '0.10.1' }]";
+    let outside = [("docs/trifold.toml", "package = 'clay'"), ("Cargo.lock", lock)];
+    assert_eq!(found("", &outside), r#"clay Some("0.10.1")"#);
+}
+
+#[test]
+fn a_misspelt_package_is_an_error() {
+    let fault = docs_member("metadata.trifold.package = 'klin'", &[]).unwrap_err();
+    assert_eq!(fault.hint.as_deref(), Some("did you mean `kiln`?"));
+    assert_eq!(fault.location.unwrap().line, Some(3));
+}
+
 #[test]
 fn a_virtual_workspace_never_takes_the_folder_of_a_member() {
     let (_keep, root) = folder(&[

@@ -45,6 +45,7 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_trifold"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("CARGO_TARGET_DIR").env_remove("CARGO_BUILD_TARGET_DIR");
+        command.env_remove("GITHUB_ACTIONS").env_remove("GITHUB_WORKSPACE");
         command
     }
 

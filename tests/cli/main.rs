@@ -5,4 +5,5 @@
 mod build;
 mod harness;
 mod init;
+mod messages;
 mod serve;

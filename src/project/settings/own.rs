@@ -14,11 +14,11 @@ use crate::project::package::Package;
 const FILE: &str = "trifold.toml";
 
 #[rustfmt::skip]
-const KEYS: [&str; 30] = [
+const KEYS: [&str; 31] = [
     "accent", "allow-links", "authors", "baseurl", "book", "branch", "color-scheme", "css",
     "description", "direction", "edit-url", "exclude", "favicon", "fonts", "footer", "head",
     "include", "js", "language", "links", "logo", "min-pages", "offline", "offline-exclude",
-    "paper", "redirects", "repository", "search", "title", "url",
+    "package", "paper", "redirects", "repository", "search", "title", "url",
 ];
 
 /// One table of settings, and the file that it stands in.
@@ -65,6 +65,13 @@ pub fn layers(source: &Path, package: Option<&Package>, input: &Input) -> Result
 }
 
 impl Layer {
+    /// The names under `package`, if it has any, and where they stand.
+    pub fn packages(&self) -> Option<(Vec<String>, Location)> {
+        let field = Field { layer: self, key: "package", value: self.table.get("package") };
+        let names = field.texts().ok().filter(|names| !names.is_empty())?;
+        Some((names, field.locate(field.key)))
+    }
+
     /// Lays this table over `settings`. Paths in it start from `content`, or else from its own
     /// folder.
     pub fn apply(
@@ -123,6 +130,8 @@ impl Layer {
                     settings.paper =
                         field.choice(&[("a4", Paper::A4), ("letter", Paper::Letter)])?
                 }
+                // The project has acted on this, since the package's fields are the first layer.
+                "package" => _ = field.texts()?,
                 "fonts" => settings.fonts = field.texts()?,
                 "exclude" => requests.exclude.extend(field.patterns()?),
                 "include" => requests.include.extend(field.patterns()?),
