@@ -23,6 +23,7 @@ use crate::api::report::Report;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::disk::output;
 use crate::project::Project;
+use crate::read;
 use crate::schedule::Observer;
 
 impl Build {
@@ -98,6 +99,9 @@ impl Script {
             // Two checkouts that share a target folder also share what Cargo remembers of this.
             let relative = path.strip_prefix(&self.folder).map(|inner| Path::new(".").join(inner));
             cargo.watch(&relative.unwrap_or(path));
+        }
+        if report.reads.files.contains(&project.source.join(read::BOOK_FILE)) {
+            read::book_variables().for_each(|name| _ = cargo.variable(&name));
         }
         cargo.define("TRIFOLD_OUT", &project.out);
         self.report(&report, cargo)?;

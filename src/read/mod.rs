@@ -23,6 +23,7 @@ pub(crate) use self::{
 
 pub use self::format::{Format, Listing, Material};
 pub use self::manuscript::Manuscript;
+pub use self::mdbook::{CONFIG_FILE as BOOK_FILE, watched_variables as book_variables};
 pub use self::model::{
     Asset, Content, Destination, Entry, Expand, Frame, Kind, Page, PageId, Redirect, Sources,
 };

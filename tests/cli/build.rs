@@ -139,3 +139,23 @@ fn a_project_cannot_choose_a_program_to_run() {
     );
     assert!(!folder.has("ran"));
 }
+
+#[test]
+fn variables_replace_keys_of_book_toml() {
+    let folder = Folder::new(&[
+        ("b/book.toml", "[book]\ntitle = \"Old\""),
+        ("b/src/SUMMARY.md", "- [A](a.md)"),
+        ("b/src/a.md", "Text."),
+    ]);
+    let variables = [
+        ("MDBOOK_BOOK__TITLE", "New title"),
+        ("MDBOOK_OUTPUT__HTML__SITE_URL", "/guide/"),
+        ("MDBOOK_OUTPUT__HTML__SEARCH", "{\"enable\": false}"),
+        ("MDBOOK_VERSION", "0.5.2"),
+    ];
+    let output = folder.command("build b --out out --strict").envs(variables).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let html = folder.read("out/_site/404.html");
+    assert!(html.contains("New title") && html.contains("href=\"/guide/"), "{html}");
+    assert!(!html.contains("type=\"search\""), "{html}");
+}

@@ -1,5 +1,7 @@
 //! mdBook books.
 
+mod settings;
+
 use crate::harness::{Site, write};
 
 #[test]

@@ -16,6 +16,7 @@ mod includes;
 mod item;
 mod layouts;
 mod permalink;
+mod scheme;
 mod settings;
 mod sidebar;
 mod unsupported;

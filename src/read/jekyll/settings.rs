@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::config::Config;
+use super::scheme;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::value::Value;
 use crate::base::{escape, url};
@@ -13,7 +14,7 @@ use crate::project::settings::{Callout, ColorScheme, HeaderLink, Settings};
 pub struct Customs {
     sass_folder: PathBuf,
     sass: Vec<PathBuf>,
-    /// Whether its own colour scheme starts from the dark one.
+    /// Whether its own colours are dark.
     is_dark: bool,
     has_own_footer: bool,
     favicon: Option<String>,
@@ -36,16 +37,14 @@ impl Customs {
             let hint = format!("use `light` or `dark`, or add `_sass/color_schemes/{name}.scss`");
             faults.push(fault.at(config.locate("color_scheme")).hint(hint));
         }
-        let imports_dark = |line: &str| line.starts_with("@import") && line.contains("dark");
-        let text = scheme.as_ref().and_then(|file| input.text(file).ok());
+        let sass = [find("custom", "setup"), scheme, find("custom", "custom")];
+        let sass: Vec<_> = sass.into_iter().flatten().collect();
+        let text: String = sass.iter().filter_map(|file| input.text(file).ok()).collect();
         let includes = config.subfolder(config.get("includes_dir"), "_includes");
         let mut icons = ["favicon.ico", "favicon.png"].into_iter().map(String::from);
         Self {
-            is_dark: text.is_some_and(|text| text.lines().any(imports_dark)),
-            sass: [find("custom", "setup"), scheme, find("custom", "custom")]
-                .into_iter()
-                .flatten()
-                .collect(),
+            is_dark: scheme::is_dark(&text),
+            sass,
             sass_folder,
             has_own_footer: input.is_file(&includes.join("footer_custom.html")),
             favicon: config

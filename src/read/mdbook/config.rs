@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{CONFIG_FILE, plugins, site_path};
+use super::{CONFIG_FILE, environment, plugins, site_path, tooling};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::url;
 use crate::base::value::{self, Value};
@@ -25,13 +25,15 @@ pub struct Config {
     /// HTML for each page's `<head>`.
     pub head: String,
     macros: Definitions,
+    /// The name of a package beside the book that only serves it.
+    tooling_package: Option<String>,
 }
 
 impl Config {
     pub fn read(root: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Result<Self> {
         let file = root.join(CONFIG_FILE);
         let text = input.text(&file)?;
-        let table: Value = value::from_toml(&text, &file)?;
+        let table = environment::apply(value::from_toml(&text, &file)?);
         let folder =
             |setting: &Value, default| real_path(&root.join(setting.as_str().unwrap_or(default)));
         let src = folder(table.get("book").get("src"), "src");
@@ -40,12 +42,15 @@ impl Config {
             vec![file.clone(), theme.clone(), folder(table.get("build").get("build-dir"), "book")];
 
         let (assets, head, macros) = Default::default();
-        let mut config = Self { file, text, table, src, tooling, assets, head, macros };
+        let tooling_package = tooling::package(root, input);
+        let mut config =
+            Self { file, text, table, src, tooling, tooling_package, assets, head, macros };
         match plugins::macros(&config.table, root, input) {
             Ok(macros) => config.macros = macros,
             Err(fault) => faults.push(fault.at(config.locate("macros"))),
         }
         plugins::warn_of_unknown(&config.table, &|key| config.locate(key), faults);
+        faults.extend(config.check_not_found_page(input));
         config.add_files(root, input, faults);
         config.add_theme(&theme, input, faults);
         Ok(config)
@@ -91,6 +96,10 @@ impl Config {
         let (book, html) = (self.table.get("book"), self.html());
         let text = |value: &Value| value.to_text().filter(|text| !text.trim().is_empty());
         let set = |field: &mut String, value| *field = text(value).unwrap_or_else(|| field.clone());
+        // So far the title is the name of the package that the other facts come from.
+        if self.tooling_package.as_ref() == Some(&settings.title) {
+            (settings.version, settings.description, settings.license) = (None, None, None);
+        }
         set(&mut settings.title, book.get("title"));
         set(&mut settings.language, book.get("language"));
         match html.get("site-url") {
@@ -159,6 +168,12 @@ impl Config {
             .filter(|path| !path.is_empty())
     }
 
+    /// Whether one of mdBook's own preprocessors, `links` or `index`, is on.
+    pub fn runs(&self, preprocessor: &str) -> bool {
+        self.table.get("build").get("use-default-preprocessors").as_bool() != Some(false)
+            || plugins::has(&self.table, preprocessor)
+    }
+
     /// Whether a chapter is in the search index. The longest matching path decides.
     pub fn searches(&self, chapter: &str) -> bool {
         let covers = |path: &str| {
@@ -179,6 +194,15 @@ impl Config {
 
     fn locate(&self, key: &str) -> Location {
         value::locate_toml_key(&self.file, &self.text, 0, key)
+    }
+
+    fn check_not_found_page(&self, input: &Input) -> Option<Diagnostic> {
+        let path = self.not_found_page().filter(|_| !self.html().get("input-404").is_nil())?;
+        (!input.is_file(&self.src.join(path))).then(|| {
+            Diagnostic::error(format!("`input-404` names `{path}`, which does not exist"))
+                .at(self.locate("input-404"))
+                .hint("give its path from the folder of chapters, or remove it")
+        })
     }
 
     fn add_files(&mut self, root: &Path, input: &Input, faults: &mut Vec<Diagnostic>) {

@@ -1,8 +1,10 @@
 //! mdBook books, 0.4 and 0.5: `book.toml` for the settings and `SUMMARY.md` for the pages.
 
 mod config;
+mod environment;
 mod plugins;
 pub mod summary;
+mod tooling;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,12 +12,14 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use self::config::Config;
+pub use self::environment::watched_variables;
 use self::summary::{Item, Target};
 use super::{
-    Asset, Content, Entry, Format, Kind, Listing, Manuscript, Material, Page, PageId, Redirect,
-    Sources, name, plain,
+    Asset, Content, Entry, Expand, Format, Kind, Listing, Manuscript, Material, Page, PageId,
+    Redirect, Sources, name, plain,
 };
 use crate::base::diagnostic::{Diagnostic, Location, Result};
+use crate::base::text::Text;
 use crate::base::url::{self, Route};
 use crate::disk::input::{Found, Input, is_hidden, real_path};
 use crate::document::markdown::Dialect;
@@ -134,12 +138,17 @@ impl Format for Book {
     fn arrange(&self, material: Material, faults: &mut Vec<Diagnostic>) -> Result<Sources> {
         let routes =
             name::routes(material.manuscripts.iter().map(|manuscript| manuscript.path.as_str()));
+        let not_found = self.config.not_found_page().map(site_path);
+        let (has_directives, has_indexes) = (self.config.runs("links"), self.config.runs("index"));
         let page = |(manuscript, route): (&&Manuscript, Route)| {
-            let is_not_found = self.config.not_found_page() == Some(&manuscript.path);
-            let route = if is_not_found { Route::from_file("404.html") } else { route };
+            let route = match &manuscript.path {
+                path if not_found.as_ref() == Some(path) => Route::from_file("404.html"),
+                _ if has_indexes => route,
+                path => Route::from_file(&format!("{}.html", url::split_extension(path).0)),
+            };
             let mut page = manuscript.page(route, manuscript.front_matter.clone());
             page.in_search &= self.config.searches(&page.path);
-            page.window_title = directives::title(page.body.as_str());
+            page.window_title = directives::title(page.body.as_str()).filter(|_| has_directives);
             // A chapter that is only a heading would otherwise be a dead end.
             page.lists_children = page.body.as_str().trim().lines().nth(1).is_none();
             Page { is_html: false, ..page }
@@ -192,8 +201,20 @@ impl Format for Book {
             outline,
             head: self.config.head.clone(),
             footer: String::new(),
-            expander: Box::new(Directives { package: material.package.cloned() }),
+            expander: match has_directives {
+                true => Box::new(Directives { package: material.package.cloned() }),
+                false => Box::new(Verbatim),
+            },
         })
+    }
+}
+
+/// Leaves directives as text, for a book that has turned them off.
+struct Verbatim;
+
+impl Expand for Verbatim {
+    fn expand(&self, _: PageId, page: &Page, _: &Input, _: &mut Vec<Diagnostic>) -> Arc<Text> {
+        page.body.clone()
     }
 }
 
