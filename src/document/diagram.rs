@@ -53,7 +53,24 @@ mod drawing {
 
     fn draw(source: &str, id: &str) -> Result<String, Fault> {
         // Newer looks have shadows, which a PDF can hold only as pixels.
-        let defaults = serde_json::json!({ "look": "classic", "theme": "default" });
+        let mut defaults = serde_json::json!({ "look": "classic", "theme": "default" });
+        let drawn = render(source, id, defaults.clone()).or_else(|error| {
+            if !is_too_large(&error) {
+                return Err(error);
+            }
+            // Labels in HTML and a mindmap's simulated springs cost the most, and only look nicer.
+            defaults["htmlLabels"] = false.into();
+            defaults["layout"] = "dagre".into();
+            render(source, id, defaults)
+        });
+        drawn.map_err(|error| fault(&error, source))
+    }
+
+    fn is_too_large(error: &RenderError) -> bool {
+        matches!(error, RenderError::ResourceLimitExceeded(_))
+    }
+
+    fn render(source: &str, id: &str, defaults: serde_json::Value) -> Result<String, RenderError> {
         let engine =
             MermaidEngine::new().with_site_config(SourcePresentationConfig::from_value(defaults));
         let renderer = Renderer::new().with_presentation_engine(engine);
@@ -62,10 +79,7 @@ mod drawing {
             .default_svg_request()
             .with_pipeline(SvgPipeline::resvg_safe())
             .with_options(options);
-        match renderer.render_svg_with(source, request, OperationControl::new()) {
-            Ok(drawn) => Ok(drawn.into_parts().0),
-            Err(error) => Err(fault(&error, source)),
-        }
+        Ok(renderer.render_svg_with(source, request, OperationControl::new())?.into_parts().0)
     }
 
     fn fault(error: &RenderError, source: &str) -> Fault {
@@ -76,6 +90,7 @@ mod drawing {
                 (error.terminal_diagnostic_details().span, reason)
             }
             RenderError::NoDiagram => (None, "it does not open with a type, such as `flowchart`"),
+            _ if is_too_large(error) => (None, "it is too large to lay out, so split it"),
             _ => (None, &*text),
         };
         let line = |at| 1 + source.bytes().take(at).filter(|&byte| byte == b'\n').count();
@@ -144,6 +159,16 @@ mod drawing {
             let drawn = svg(source, "d").unwrap();
             for forbidden in ["example.org", "onerror", "javascript:", "<script"] {
                 assert!(!drawn.contains(forbidden), "{forbidden}");
+            }
+        }
+
+        #[test]
+        fn a_large_diagram_within_the_limit_is_drawn() {
+            let leaves: String = (0..150).map(|n| format!("    step {n}\n")).collect();
+            let edges: String = (0..499).map(|n| format!("a{n} -->|step {n}| a{}\n", n + 1)).collect();
+            for source in [format!("mindmap\n  root\n{leaves}"), format!("flowchart TD\n{edges}")] {
+                let drawn = svg(&source, "d").unwrap();
+                assert!(drawn.contains("149<") && !drawn.contains("<foreignObject"));
             }
         }
 
