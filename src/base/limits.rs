@@ -21,7 +21,13 @@ pub const LIQUID_STEPS: usize = 2_000_000;
 pub const TEMPLATE_STEPS: u64 = 5_000_000;
 
 /// How many calls and turns of loops one stylesheet may take.
-pub const SASS_STEPS: usize = 100_000;
+pub const SASS_STEPS: usize = 1_000_000;
+
+/// The same in the library, which a build script runs unoptimised.
+pub const SASS_LIBRARY_SECONDS: u64 = 30;
+
+/// How many cells one CSV file may have.
+pub const CELLS: usize = 2_000_000;
 
 /// The bytes of a CSV file's column names, counted once for each row, since each has a copy.
 pub const COLUMN_NAME_BYTES: u64 = 256 << 20;

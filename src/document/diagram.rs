@@ -165,7 +165,8 @@ mod drawing {
         #[test]
         fn a_large_diagram_within_the_limit_is_drawn() {
             let leaves: String = (0..150).map(|n| format!("    step {n}\n")).collect();
-            let edges: String = (0..499).map(|n| format!("a{n} -->|step {n}| a{}\n", n + 1)).collect();
+            let edges: String =
+                (0..499).map(|n| format!("a{n} -->|step {n}| a{}\n", n + 1)).collect();
             for source in [format!("mindmap\n  root\n{leaves}"), format!("flowchart TD\n{edges}")] {
                 let drawn = svg(&source, "d").unwrap();
                 assert!(drawn.contains("149<") && !drawn.contains("<foreignObject"));

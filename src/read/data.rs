@@ -93,6 +93,10 @@ pub fn records(text: &str, separator: char, file: &Path) -> Result<Value> {
 /// A map for each row, with the keys of the first.
 fn table(text: &str, usual: char, file: &Path, faults: &mut Vec<Diagnostic>) -> Result<Value> {
     let (separator, body) = separator(text, usual);
+    if body.matches([separator, '\n']).count() > limits::CELLS {
+        let message = format!("this table has more than {} cells", limits::CELLS);
+        return Err(Diagnostic::error(message).in_file(file).hint("split it into several files"));
+    }
     let rows = rows(body, separator).map_err(|quote| {
         Diagnostic::error("this quote is never closed")
             .at(Location::offset(file, text, text.len() - body.len() + quote))

@@ -41,3 +41,11 @@ fn a_long_header_cannot_multiply() {
     let table = "x".repeat(40_000) + &"\n1".repeat(40_000);
     site("").file("_data/t.csv", table).build().fails(&["t.csv:1", "256 MiB"]);
 }
+
+#[test]
+fn a_huge_table_is_refused() {
+    site("")
+        .file("_data/t.csv", "1,2\n".repeat(1_000_001))
+        .build()
+        .fails(&["t.csv", "2000000 cells"]);
+}

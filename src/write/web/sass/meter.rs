@@ -1,22 +1,25 @@
-//! Stops a stylesheet that would loop for ever or overflow the stack.
+//! Stops the usual endless loop or recursion early, and finds its line.
 //!
-//! The compiler has no limits, and only one way to call back while it runs: `@debug`. So each
-//! loop, mixin and function gets such a rule at its start, and the [`Meter`] that hears them
-//! unwinds the compiler's thread when they become too many or too deep.
+//! This is not what bounds Sass: it knows only SCSS, and not all of that. But a deadline can name no
+//! line, and in a library it can neither stop the compiler nor prevent a stack overflow.
+//!
+//! The compiler has one way to call back while it runs: `@debug`. So each loop, mixin and function
+//! gets such a rule at its start, and the [`Meter`] that hears them unwinds the compiler's thread.
 
 use std::cell::Cell;
 use std::path::Path;
-use std::{panic, ptr, thread};
+use std::{panic, ptr};
 
 use grass_compiler::Logger;
 use grass_compiler::codemap::SpanLoc;
 
+use super::compiler::Failure;
 use crate::base::boundary;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::limits::{self, SASS_STEPS};
 
 /// The compiler's stack. Calls may fill half, which leaves room for the nesting inside the last.
-const STACK_BYTES: usize = 64 << 20;
+pub(super) const STACK_BYTES: usize = 64 << 20;
 
 /// The rules whose bodies can run more than once.
 const REPEATING: [&str; 5] = ["@each", "@for", "@function", "@mixin", "@while"];
@@ -29,6 +32,14 @@ pub struct Meter {
     base: usize,
 }
 
+impl Meter {
+    /// Call this on the compiler's thread, near the start of its stack.
+    pub fn start() -> Self {
+        let marker = 0_u8;
+        Self { steps: Cell::new(0), base: ptr::from_ref(&marker).addr() }
+    }
+}
+
 impl Logger for Meter {
     fn debug(&self, place: SpanLoc, _: &str) {
         self.steps.set(self.steps.get() + 1);
@@ -39,33 +50,12 @@ impl Logger for Meter {
         } else {
             return;
         };
-        let fault = Diagnostic::error(message)
-            .at(Location::line(place.file.name(), place.begin.line + 1))
-            .hint("check the condition that should stop it");
+        let (file, line) = (place.file.name().into(), place.begin.line + 1);
         // Unlike `panic!`, this prints nothing.
-        panic::resume_unwind(Box::new(fault));
+        panic::resume_unwind(Box::new(Failure::Endless { message, file, line }));
     }
 
     fn warn(&self, _: SpanLoc, _: &str) {}
-}
-
-/// Runs the compiler on `file`, on a thread of its own with a stack of a known size.
-pub fn run(file: &Path, compile: impl FnOnce(&Meter) -> Result<String> + Send) -> Result<String> {
-    let metered = || {
-        let start = 0_u8;
-        compile(&Meter { steps: Cell::new(0), base: ptr::from_ref(&start).addr() })
-    };
-    let failure = |reason: &str| {
-        Diagnostic::error(format!("cannot compile this Sass: {reason}"))
-            .in_file(file)
-            .hint("compile it with another tool, and publish the CSS")
-    };
-    thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, metered);
-        worker.map_err(|error| failure(&error.to_string()))?.join().unwrap_or_else(|payload| {
-            Err(payload.downcast().map_or_else(|_| failure("the compiler gave up"), |fault| *fault))
-        })
-    })
 }
 
 /// `source` with a `@debug` rule at the start of each repeating body, and its lines unmoved.

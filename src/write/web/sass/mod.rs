@@ -1,19 +1,18 @@
 //! Compiles Sass to compact CSS.
 //!
 //! Imports come from the theme or through [`Input`], so they are confined and recorded like any
-//! other read.
+//! other read. A site's own Sass is a program that may never end, so it gets a deadline, and in the
+//! command a process of its own.
 
+mod compiler;
 pub(super) mod meter;
 
-use std::cell::RefCell;
-use std::path::{Component, Path, PathBuf};
-use std::{fmt, io};
+use std::path::{Path, PathBuf};
 
-use grass_compiler::{ErrorKind, Fs, Options, OutputStyle};
-
+use self::compiler::{Answer, Failure, Job, Question, UNREADABLE};
 use super::Theme;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
-use crate::base::url;
+use crate::base::{limits, url};
 use crate::disk::input::Input;
 
 /// The folder of the theme that holds the variables and mixins which a site's own Sass may count
@@ -28,18 +27,26 @@ pub fn compile(
     theme: Option<&Theme>,
     input: &Input,
 ) -> Result<String> {
-    meter::run(file, |meter| {
-        let entry = (file, source);
-        let files = Files { entry, theme, input, refusal: RefCell::default() };
-        let options = Options::default()
-            .fs(&files)
-            .logger(meter)
-            .load_paths(folders)
-            .style(OutputStyle::Compressed)
-            .allows_charset(false);
-        grass_compiler::from_path(file, &options)
-            .map_err(|error| files.refusal.take().unwrap_or_else(|| diagnose(*error, file)))
-    })
+    let job = Job { file: file.into(), folders: folders.into() };
+    let mut files = Files { entry: (file, source), theme, input, refusal: None, first_own: None };
+    let outcome = run(&job, &mut files);
+    // The entry may be the theme's, which the author has never seen.
+    let suspect = files.first_own.as_deref().unwrap_or(file);
+    outcome.map_err(|failure| files.refusal.unwrap_or_else(|| diagnose(failure, suspect)))
+}
+
+fn run(job: &Job, files: &mut Files) -> Result<String, Failure> {
+    // The embedded theme needs no bounds, for as long as nothing else is imported.
+    if files.theme.is_some_and(|theme| !theme.has_own_styles()) {
+        let outcome = compiler::run(job, None, |question| match &question {
+            Question::Read(file) if files.in_theme(file).is_none() => None,
+            _ => Some(files.answer(question)),
+        });
+        if !matches!(outcome, Err(Failure::Stopped)) {
+            return outcome;
+        }
+    }
+    compiler::run(job, Some(limits::SASS_LIBRARY_SECONDS), |question| Some(files.answer(question)))
 }
 
 /// Any text as a Sass string.
@@ -55,16 +62,27 @@ pub fn quote(text: &str) -> String {
     quoted + "\""
 }
 
-fn diagnose(error: grass_compiler::Error, entry: &Path) -> Diagnostic {
-    let (message, place) = match error.kind() {
-        ErrorKind::ParseError { message, loc, .. } => {
-            (message, Location::line(loc.file.name(), loc.begin.line + 1))
-        }
-        _ => ("cannot read it".into(), Location::file(entry)),
+fn diagnose(failure: Failure, suspect: &Path) -> Diagnostic {
+    let endless = |message: String, place| {
+        let hint = "look for a loop, a function, a mixin or an import that does not stop";
+        Diagnostic::error(message).at(place).hint(hint)
     };
-    Diagnostic::error(format!("invalid Sass: {}", message.trim_end_matches('.')))
-        .at(place)
-        .hint("its styles are left out until this is corrected")
+    let message = match failure {
+        Failure::Invalid { message, file, line, .. } => {
+            return Diagnostic::error(format!("invalid Sass: {}", message.trim_end_matches('.')))
+                .at(Location::line(file, line))
+                .hint("its styles are left out until this is corrected");
+        }
+        Failure::Endless { message, file, line } => {
+            return endless(message, Location::line(file, line));
+        }
+        Failure::Slow(seconds) => format!("this Sass takes more than {seconds} seconds"),
+        Failure::TooLarge => format!("this Sass makes more than {} MiB", limits::TEXT_BYTES >> 20),
+        Failure::Crashed | Failure::Stopped => {
+            "this Sass crashes the compiler, or uses up its memory or its stack".into()
+        }
+    };
+    endless(message, Location::file(suspect))
 }
 
 /// The disk as the compiler sees it.
@@ -73,7 +91,9 @@ struct Files<'a> {
     theme: Option<&'a Theme>,
     input: &'a Input,
     /// Why a read failed.
-    refusal: RefCell<Option<Diagnostic>>,
+    refusal: Option<Diagnostic>,
+    /// The first of the site's own files that was read.
+    first_own: Option<PathBuf>,
 }
 
 impl Files<'_> {
@@ -94,41 +114,25 @@ impl Files<'_> {
             None => meter::instrument(file, &self.input.text(file)?),
         }
     }
-}
 
-impl Fs for Files<'_> {
-    fn is_dir(&self, path: &Path) -> bool {
-        let path = without_dots(path);
-        self.in_theme(&path).is_some() || self.input.is_folder(&path)
-    }
-
-    fn is_file(&self, path: &Path) -> bool {
-        let file = without_dots(path);
-        match self.in_theme(&file) {
-            Some((theme, path)) => theme.text(&path).is_some() || is_retired(&path),
-            // A stylesheet may import a partial that has its own name.
-            None => file != self.entry.0 && self.input.is_file(&file),
+    fn answer(&mut self, question: Question) -> Answer {
+        match question {
+            Question::IsFolder(path) => {
+                Answer::Exists(self.in_theme(&path).is_some() || self.input.is_folder(&path))
+            }
+            Question::IsFile(file) => Answer::Exists(match self.in_theme(&file) {
+                Some((theme, path)) => theme.text(&path).is_some() || is_retired(&path),
+                // A stylesheet may import a partial that has its own name.
+                None => file != self.entry.0 && self.input.is_file(&file),
+            }),
+            Question::Read(file) => {
+                let text = self.text(&file).map_err(|fault| self.refusal = Some(fault));
+                if self.in_theme(&file).is_none_or(|(theme, path)| theme.is_own(&path)) {
+                    self.first_own.get_or_insert(file);
+                }
+                Answer::Text(text.unwrap_or_else(|()| UNREADABLE.into()))
+            }
         }
-    }
-
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let text = self.text(path).unwrap_or_else(|fault| {
-            self.refusal.replace(Some(fault));
-            // The compiler panics if an import cannot be read, so this fails in a way that it can
-            // take.
-            "@error unreadable".into()
-        });
-        Ok(text.into())
-    }
-
-    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
-        Ok(without_dots(path))
-    }
-}
-
-impl fmt::Debug for Files<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Files").finish_non_exhaustive()
     }
 }
 
@@ -141,17 +145,4 @@ fn is_retired(path: &str) -> bool {
         let is_vendored = name.starts_with("vendor/") && !url::file_name(name).contains(['_', '.']);
         is_vendored || NAMES.split(' ').any(|known| known == name)
     })
-}
-
-/// Follows `..` as in a URL, which is what an import is. The theme's folders are not on the disk.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            other => plain.push(other),
-        }
-    }
-    plain
 }
