@@ -22,6 +22,7 @@ pub struct Facts {
     /// Whether no text stands before the first of `headings`.
     pub opens_with_heading: bool,
     pub has_h1: bool,
+    pub has_image: bool,
     /// Whether it has no text, link or id.
     pub is_blank: bool,
     /// The first sentence.

@@ -88,6 +88,7 @@ impl WriteHtml for Writer {
         let is_chrome = matches!(role, Some("doc-noteref" | "doc-backlink"))
             || element.tag == "svg"
             || element.attributes.has_class("toc");
+        self.facts.has_image |= element.tag == "img";
         let was_quiet = self.is_quiet;
         self.is_quiet |= is_chrome;
         let is_block = markdown::is_block(&element.tag) || element.tag == "br";

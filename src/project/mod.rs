@@ -5,6 +5,7 @@
 
 mod features;
 mod git;
+pub mod history;
 mod metadata;
 mod owner;
 pub mod package;

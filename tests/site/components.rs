@@ -40,3 +40,40 @@ fn an_icon_is_drawn_or_reported_unless_the_site_loads_its_own() {
     site.write("trifold.toml", "css = [\"https://example.org/font-awesome/all.css\"]");
     assert!(!site.build().clean().article("index.html").contains("<svg"));
 }
+
+#[test]
+fn a_page_has_the_day_of_its_last_commit_if_that_is_known() {
+    let site = Site::plain()
+        .file("trifold.toml", "last-updated = true")
+        .file("index.md", "# Home\n")
+        .file("wet clay.md", "# Clay\n")
+        .page("own.md", "last_modified_date: long ago", "# Own\n");
+    let git = |day: &str, arguments: &str| {
+        let mut git = std::process::Command::new("git");
+        git.current_dir(site.root()).args(["-c", "user.name=T", "-c", "user.email=t@example.org"]);
+        git.env("GIT_COMMITTER_DATE", format!("{day}T12:00:00Z")).args(arguments.split(' '));
+        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+            git.env_remove(name);
+        }
+        git.output().ok().inspect(|ran| assert!(ran.status.success(), "{ran:?}"))
+    };
+    let Some(_) = git("2020-01-02", "init") else { return };
+    git("2020-01-02", "add docs");
+    git("2020-01-02", "commit --no-gpg-sign -m first");
+    site.write("wet clay.md", "# Wet clay\n");
+    git("2021-03-04", "commit --no-gpg-sign -am second");
+    site.write("new.md", "# New\n");
+
+    let days = || {
+        let built = site.build();
+        ["index.html", "wet clay.html", "own.html", "new.html"].map(|page| {
+            let days = ["2020-01-02", "2021-03-04", "long ago"];
+            days.into_iter().find(|day| built.html(page).contains(&format!(" {day}<")))
+        })
+    };
+    assert_eq!(days(), [Some("2020-01-02"), Some("2021-03-04"), Some("long ago"), None]);
+    // This is how a shallow clone notes where its history ends.
+    let first = git("2021-03-04", "rev-parse HEAD^").unwrap().stdout;
+    crate::harness::write(&site.root().join(".git/shallow"), first);
+    assert_eq!(days(), [None, Some("2021-03-04"), Some("long ago"), None]);
+}

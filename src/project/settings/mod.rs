@@ -4,12 +4,14 @@
 //! settings, and what the person who runs the build asks for.
 
 pub mod own;
+mod playground;
 pub mod repository;
 
 use std::path::PathBuf;
 
 use serde::Serialize;
 
+pub use self::playground::Playground;
 use crate::base::url;
 use crate::project::package::Package;
 
@@ -42,6 +44,8 @@ pub struct Settings {
 
     /// Like `favicon`, `css` and `js`: a path in the site without a leading slash, or a full URL.
     pub logo: Option<String>,
+    /// What takes its place in the dark scheme.
+    pub logo_dark: Option<String>,
     /// Whether the title stands beside the logo rather than being replaced by it.
     pub logo_with_title: bool,
     pub favicon: Option<String>,
@@ -66,6 +70,9 @@ pub struct Settings {
     pub callouts: Vec<Callout>,
     /// The label of a link to the top of the page, if there is to be one.
     pub back_to_top: Option<String>,
+    /// Whether each page shows the day of its last commit.
+    pub last_updated: bool,
+    pub playground: Playground,
 
     pub search: bool,
     /// Whether to write `_site-offline/`.
@@ -101,6 +108,7 @@ impl Default for Settings {
             edit_text: None,
             browse_url: None,
             logo: None,
+            logo_dark: None,
             logo_with_title: true,
             favicon: None,
             accent: None,
@@ -114,6 +122,8 @@ impl Default for Settings {
             links: Vec::new(),
             callouts: Vec::new(),
             back_to_top: None,
+            last_updated: false,
+            playground: Playground::default(),
             search: true,
             offline: true,
             offline_exclude: Vec::new(),

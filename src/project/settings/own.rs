@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{ColorScheme, HeaderLink, Paper, Settings};
+use super::{ColorScheme, HeaderLink, Paper, Playground, Settings};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::url;
 use crate::base::value::{self, Value};
@@ -14,11 +14,12 @@ use crate::project::package::Package;
 const FILE: &str = "trifold.toml";
 
 #[rustfmt::skip]
-const KEYS: [&str; 31] = [
+const KEYS: [&str; 34] = [
     "accent", "allow-links", "authors", "baseurl", "book", "branch", "color-scheme", "css",
     "description", "direction", "edit-url", "exclude", "favicon", "fonts", "footer", "head",
-    "include", "js", "language", "links", "logo", "min-pages", "offline", "offline-exclude",
-    "package", "paper", "redirects", "repository", "search", "title", "url",
+    "include", "js", "language", "last-updated", "links", "logo", "logo-dark", "min-pages",
+    "offline", "offline-exclude", "package", "paper", "playground", "redirects", "repository",
+    "search", "title", "url",
 ];
 
 /// One table of settings, and the file that it stands in.
@@ -98,6 +99,7 @@ impl Layer {
                 "branch" => requests.branch = Some(field.text()?),
                 "edit-url" => settings.edit_url = Some(field.text()?),
                 "logo" => settings.logo = Some(publish(&field.text()?)?),
+                "logo-dark" => settings.logo_dark = Some(publish(&field.text()?)?),
                 "favicon" => settings.favicon = Some(publish(&field.text()?)?),
                 "accent" => settings.accent = Some(field.colour()?),
                 "color-scheme" => {
@@ -122,6 +124,8 @@ impl Layer {
                 "head" => settings.head = Some(field.text()?),
                 "footer" => settings.footer = Some(field.text()?),
                 "links" => settings.links = field.links()?,
+                "last-updated" => settings.last_updated = field.flag()?,
+                "playground" => field.playground(&mut settings.playground)?,
                 "search" => settings.search = field.flag()?,
                 "offline" => settings.offline = field.flag()?,
                 "offline-exclude" => settings.offline_exclude.extend(field.texts()?),
@@ -221,6 +225,19 @@ impl Field<'_> {
             true => Ok(text),
             false => Err(self.expected("a CSS colour", "\"#0b7285\"")),
         }
+    }
+
+    fn playground(&self, playground: &mut Playground) -> Result<()> {
+        let is_server = |url: &&str| url.starts_with("https://") || url.starts_with("http://");
+        match (self.value.as_bool(), self.value.as_str().filter(is_server)) {
+            (Some(is_on), _) => playground.switch(is_on),
+            (_, Some(server)) => {
+                playground.switch(true);
+                playground.url = server.trim_end_matches('/').into();
+            }
+            _ => return Err(self.expected("`true`, `false` or the URL of a server", "true")),
+        }
+        Ok(())
     }
 
     fn links(&self) -> Result<Vec<HeaderLink>> {

@@ -9,7 +9,7 @@ use crate::base::value::{self, Value};
 use crate::disk::input::{Input, real_path};
 use crate::document::markdown::{Dialect, Ids, MathsDelimiters};
 use crate::document::maths::Definitions;
-use crate::project::settings::{ColorScheme, Settings};
+use crate::project::settings::{ColorScheme, Playground, Settings};
 use crate::read::{Asset, Content, Redirect};
 
 pub struct Config {
@@ -116,6 +116,7 @@ impl Config {
         settings.right_to_left =
             book.get("text-direction").as_str().map(|direction| direction == "rtl");
         settings.search = html.get("search").get("enable").as_bool() != Some(false);
+        settings.playground = Playground::of_book(&self.table);
         if let Some(authors) = [book.get("authors"), book.get("author")]
             .map(Value::texts)
             .into_iter()

@@ -20,9 +20,9 @@ use crate::base::value::Value;
 use crate::disk::input::{self, Found, Input};
 use crate::disk::output;
 use crate::document::markdown::Dialect;
-use crate::project::Project;
 use crate::project::settings::own::{self, Requests};
 use crate::project::settings::{Overrides, Settings, repository};
+use crate::project::{Project, history};
 
 /// A site whose settings have been read, and none of whose pages.
 pub struct Setup {
@@ -188,6 +188,13 @@ impl Setup {
         }
         for (from, to, origin) in &self.requests.redirects {
             sources.redirects.extend(Redirect::to_url(from, to, origin.clone(), faults));
+        }
+        if let Some(repository) = project.repository.as_ref().filter(|_| self.settings.last_updated)
+        {
+            let days = history::last_changes(repository, &self.folder, faults);
+            for page in sources.pages.iter_mut().filter(|page| page.modified.is_none()) {
+                page.modified = days.get(&*page.file).cloned();
+            }
         }
         diagrams::plan(&mut sources.assets);
         Ok(sources)

@@ -48,6 +48,7 @@ impl Book {
         let classes = pages.flat_map(|placed| &site.facts(placed.page).classes);
         let css = [
             &*theme.sass("book/book.scss", input, &output.cache, faults),
+            &renderer.component_styles(),
             &renderer.utility_css(classes),
             renderer.site_styles(),
         ];

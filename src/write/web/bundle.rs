@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::Theme;
+use super::components::{self, Extra};
 use super::sass::{self, COMPAT};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::Digest;
@@ -23,6 +24,8 @@ pub struct Bundle {
     pub(super) script: String,
     /// What the search box loads when it is first used.
     pub(super) search_script: Option<String>,
+    /// What only the pages with some component load.
+    pub(super) extras: Vec<Extra>,
 }
 
 impl Bundle {
@@ -49,6 +52,7 @@ impl Bundle {
         let is_wanted = |path: &&str| settings.search || *path != "scripts/search-box.js";
         Self {
             stylesheets,
+            extras: components::extras(theme, settings),
             script: join(theme, theme.paths("scripts/").filter(is_wanted)),
             search_script: settings.search.then(|| join(theme, theme.paths("search/"))),
         }
@@ -104,6 +108,9 @@ fn rules(settings: &Settings) -> String {
         let colour = accent.replace([';', '{', '}', '<', '"', '\'', '\\', '*'], "");
         _ = write!(rules, "@include trifold-accent({});", sass::quote(&colour));
     }
+    if !settings.playground.copyable {
+        rules.push_str(".tf-copy { display: none; }");
+    }
     for Callout { name, title, color } in &settings.callouts {
         if is_name(name) {
             let shade = format!("{}-300", if is_name(color) { color } else { "grey-dk" });
@@ -119,6 +126,11 @@ fn rules(settings: &Settings) -> String {
 fn join<'a>(theme: &Theme, paths: impl Iterator<Item = &'a str>) -> String {
     let scripts = paths.filter(|path| url::has_extension(path, &["js"]));
     let body: String = scripts.filter_map(|path| theme.script(path)).collect();
+    enclosed(&body)
+}
+
+/// A script whose top-level names are its own.
+pub(super) fn enclosed(body: &str) -> String {
     format!("(() => {{\n\"use strict\";\n{body}}})();\n")
 }
 

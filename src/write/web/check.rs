@@ -11,6 +11,7 @@ pub fn frame(site: &Site, theme: &Theme, faults: &mut Vec<Diagnostic>) {
     let links: Vec<_> = settings.links.iter().map(|link| link.url.clone()).collect();
     let named = [
         ("logo", settings.logo.as_slice()),
+        ("logo-dark", settings.logo_dark.as_slice()),
         ("favicon", settings.favicon.as_slice()),
         ("stylesheet", &settings.css),
         ("script", &settings.js),

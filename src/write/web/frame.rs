@@ -5,6 +5,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::components::Extra;
 use super::engine::Engine;
 use super::rebase::Snippet;
 use super::sidebar::Sidebar;
@@ -21,10 +22,13 @@ pub struct Frame {
     /// The files in `_data`.
     pub data: Arc<Value>,
     pub logo: Option<Target>,
+    pub logo_dark: Option<Target>,
     pub favicon: Target,
     /// Each with the query that keeps a browser from pairing an older one with a newer page.
     pub stylesheets: Vec<(Target, String)>,
     pub scripts: Vec<(Target, String)>,
+    /// The files of the components, likewise.
+    pub components: Vec<(Extra, (Target, String))>,
     pub extra_scripts: Vec<Target>,
     /// What the links in the header lead to.
     pub links: Vec<Target>,
@@ -52,6 +56,8 @@ impl Frame {
         };
         let stylesheets = bundle.stylesheets.iter().map(|(name, css)| versioned(name, css));
         let extra_css = settings.css.iter().map(|path| (site.target(path), String::new()));
+        let components =
+            bundle.extras.iter().map(|extra| (extra.clone(), versioned(&extra.name, &extra.text)));
         let logo = settings.logo.as_ref().map(|logo| site.target(logo));
         let favicon = settings.favicon.as_ref().map(|icon| site.target(icon)).or(logo.clone());
         let footers = [settings.footer.as_deref().unwrap_or_default(), &sources.footer];
@@ -60,6 +66,8 @@ impl Frame {
             sidebar: Sidebar::new(site),
             data,
             logo,
+            logo_dark: settings.logo_dark.as_ref().map(|logo| site.target(logo)),
+            components: components.collect(),
             favicon: favicon.unwrap_or_else(|| own("icon.svg")),
             stylesheets: stylesheets.chain(extra_css).collect(),
             scripts: vec![(own("nav.js"), String::new()), versioned("site.js", &bundle.script)],
@@ -129,7 +137,8 @@ impl Frame {
     fn links_key(&self, site: &Site) -> Digest {
         let named = [site.target("/"), Target::file(&self.sidebar.contents)];
         let loaded = self.stylesheets.iter().map(|(target, _)| target).chain(&self.extra_scripts);
-        let targets = loaded.chain(&named).chain(&self.links).chain(&self.logo);
+        let targets =
+            loaded.chain(&named).chain(&self.links).chain(&self.logo).chain(&self.logo_dark);
         let targets = targets.chain([&self.favicon]).map(|target| site.routes.digest(target));
         let snippets = self.head.iter().chain(&self.footer);
         targets.chain(snippets.map(|snippet| snippet.digest(&site.routes))).collect()

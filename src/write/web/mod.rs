@@ -6,6 +6,7 @@
 mod asset;
 mod bundle;
 mod check;
+mod components;
 mod crawlers;
 mod engine;
 mod fields;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use minijinja::Value;
 
+use super::components::Extra;
 use super::frame::{self, Frame};
 use super::view::{Subject, View};
 use super::{ASSETS, Bundle, Engine, NOT_FOUND, Theme, check, crawlers, editions, rebase};
@@ -88,6 +89,16 @@ impl Renderer {
         custom.map_or("", |(_, css)| css)
     }
 
+    /// The styles of the components that the site uses.
+    pub fn component_styles(&self) -> String {
+        self.used_extras().filter(|extra| !extra.is_script()).map(|extra| &*extra.text).collect()
+    }
+
+    fn used_extras(&self) -> impl Iterator<Item = &Extra> {
+        let pages = || (0..self.site.pages().len()).map(|id| self.site.facts(id));
+        self.bundle.extras.iter().filter(move |extra| pages().any(|page| extra.serves(Some(page))))
+    }
+
     /// Covers what any template can show of the site.
     pub fn key(&self) -> Digest {
         self.frame.key
@@ -121,7 +132,8 @@ impl Renderer {
             ("search.js", self.bundle.search_script.as_ref()),
         ];
         let scripts = scripts.into_iter().filter_map(|(name, text)| Some((name, text?.as_bytes())));
-        for (name, bytes) in self.theme().assets().chain(scripts) {
+        let extras = self.used_extras().map(|extra| (extra.name.as_str(), extra.text.as_bytes()));
+        for (name, bytes) in self.theme().assets().chain(scripts).chain(extras) {
             let path = [ASSETS, name].concat();
             for (tree, _) in editions(&site.settings, &path) {
                 output.write_keyed(tree, &path, self.frame.key, || Ok(bytes))?;

@@ -49,7 +49,10 @@ const CONTEXT: Table<(Arc<View>, Subject)> = &[
         Subject::Redirect(index) => view.redirect(&view.site.routes.stubs[index]),
         Subject::Added => view.added(),
     }),
-    ("site", |(view, _)| fields(view.clone(), SITE)),
+    ("site", |(view, subject)| {
+        let page = if let Subject::Page(id) = *subject { Some(id) } else { None };
+        fields(SiteView { view: view.clone(), page }, SITE)
+    }),
     ("url", |(view, _)| {
         let view = view.clone();
         Value::from_function(move |path: &str| view.url(&view.site.target(path)))
@@ -57,7 +60,7 @@ const CONTEXT: Table<(Arc<View>, Subject)> = &[
     ("data", |(view, _)| data(&view.frame.data)),
 ];
 
-const SITE: Table<Arc<View>> = &[
+const SITE: Table<SiteView> = &[
     ("title", |view| view.settings().title.as_str().into()),
     ("edition", |view| match view.edition {
         Edition::Offline => "offline".into(),
@@ -77,11 +80,16 @@ const SITE: Table<Arc<View>> = &[
     }),
     ("repository", |view| view.settings().repository.as_deref().into()),
     ("logo", |view| view.frame.logo.as_ref().map(|logo| view.url(logo)).into()),
+    ("logo_dark", |view| view.frame.logo_dark.as_ref().map(|logo| view.url(logo)).into()),
     ("logo_with_title", |view| view.settings().logo_with_title.into()),
     ("favicon", |view| view.url(&view.frame.favicon)),
     ("image", |view| view.frame.logo.as_ref().and_then(|logo| view.absolute(logo)).into()),
-    ("stylesheets", |view| view.loaded(&view.frame.stylesheets)),
-    ("scripts", |view| view.loaded(&view.frame.scripts)),
+    ("stylesheets", |view| {
+        // The site's own styles come last, and so win.
+        let (theme, own) = view.frame.stylesheets.split_at(view.frame.stylesheets.len().min(1));
+        view.loaded(theme.iter().chain(view.components(false)).chain(own))
+    }),
+    ("scripts", |view| view.loaded(view.frame.scripts.iter().chain(view.components(true)))),
     ("extra_scripts", |view| view.frame.extra_scripts.iter().map(|js| view.url(js)).collect()),
     ("links", |view| {
         let links = view.settings().links.iter().zip(&view.frame.links);
@@ -158,12 +166,12 @@ impl View {
     }
 
     /// The URLs of files that a page loads. Only a host can cache them, so only it gets versions.
-    fn loaded(&self, files: &[(Target, String)]) -> Value {
+    fn loaded<'a>(&self, files: impl Iterator<Item = &'a (Target, String)>) -> Value {
         let url = |(file, version): &(Target, String)| match self.edition {
             Edition::Offline => self.linker().url(file),
             _ => self.linker().url(file) + version,
         };
-        files.iter().map(url).collect()
+        files.map(url).collect()
     }
 
     /// What the settings give, and then what the format adds for the web.
@@ -197,6 +205,30 @@ impl View {
             redirect => self.url(&stub.target),
             moved => self.moved(&stub.fragments),
         }
+    }
+}
+
+/// The site as one file sees it. Only what it loads depends on its page.
+struct SiteView {
+    view: Arc<View>,
+    page: Option<PageId>,
+}
+
+impl SiteView {
+    /// The scripts, or else the stylesheets, of the page's components.
+    fn components(&self, scripts: bool) -> impl Iterator<Item = &(Target, String)> {
+        let facts = self.page.map(|id| self.site.facts(id));
+        let files = self.frame.components.iter();
+        let used = files.filter(move |(file, _)| file.is_script() == scripts && file.serves(facts));
+        used.map(|(_, address)| address)
+    }
+}
+
+impl std::ops::Deref for SiteView {
+    type Target = View;
+
+    fn deref(&self) -> &View {
+        &self.view
     }
 }
 
