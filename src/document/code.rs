@@ -1,11 +1,11 @@
-//! Writes the three leaves that are drawn rather than copied: code, diagrams and maths.
+//! Writes code and diagrams, which are drawn rather than copied.
 
 use super::write::Writer;
 use super::{Example, Hole};
 use crate::base::diagnostic::Problem;
 use crate::document::diagram;
 use crate::document::markdown::WriteHtml;
-use crate::document::tree::{Attributes, Code, Maths};
+use crate::document::tree::{Attributes, Code};
 
 /// Stands for a diagram's id while it is drawn, so that each use of the id can be found.
 const DIAGRAM_ID: &str = "trifolddiagramid";
@@ -63,26 +63,6 @@ impl Writer {
         attributes.merge(code.attributes.clone());
         self.out().extend(["<", tag]);
         self.attributes(tag, code.offset, &attributes);
-    }
-
-    pub fn formula(&mut self, formula: &Maths) {
-        match self.formulas.mathml(&formula.tex, formula.display) {
-            Ok(mathml) if formula.display => {
-                self.out().extend(["<span class=\"maths\" tabindex=\"0\">", &mathml, "</span>"])
-            }
-            Ok(mathml) => self.out().push_str(&mathml),
-            Err(reason) => {
-                let hint = "correct the TeX, or write `\\$` for a dollar sign";
-                self.facts.problems.push(Problem::warning(
-                    formula.offset,
-                    format!("cannot typeset this formula: {reason}"),
-                    hint,
-                ));
-                self.out().push_str("<code class=\"maths-source\">");
-                self.text(&formula.tex);
-                self.out().push_str("</code>");
-            }
-        }
     }
 }
 

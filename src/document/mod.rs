@@ -7,6 +7,7 @@ mod code;
 mod component;
 mod description;
 pub mod diagram;
+mod formula;
 pub mod highlight;
 pub mod markdown;
 pub mod maths;

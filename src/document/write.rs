@@ -10,7 +10,7 @@ use crate::document::tree::{Code, Element, Maths, Node};
 pub fn document(parse: Parse, dialect: &Dialect) -> (Facts, Document) {
     let description = description::first_sentence(&parse.root);
     let facts = Facts { description, problems: parse.problems, ..Facts::default() };
-    let (document, formulas) = (Document::default(), Formulas::new(&dialect.macros));
+    let (document, formulas) = (Document::default(), Formulas::new(&parse.root, &dialect.macros));
     let mut writer = Writer { facts, document, is_quiet: false, diagrams: 0, formulas };
     writer.nodes(&parse.root.children);
 

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use crate::base::glob;
 use crate::base::url::{self, Route};
+use crate::document::highlight;
 use crate::document::markdown::{Dialect, Ids, MathsDelimiters};
-use crate::document::{highlight, maths};
 use crate::write::{search, web};
 use crate::{document, read};
 
@@ -105,8 +105,8 @@ fn files(text: &str) {
 
 /// Each paragraph is a formula of one page.
 fn formulas(text: &str) {
-    let mut page = maths::Formulas::default();
-    text.split("\n\n").for_each(|tex| _ = page.mathml(tex, tex.len().is_multiple_of(2)));
+    let page: String = text.split("\n\n").map(|tex| format!("```math\n{tex}\n```\n")).collect();
+    crate::document::from_markdown(&page, &Dialect::default());
 }
 
 fn summary(text: &str) {

@@ -1,249 +1,216 @@
-//! Expands the macros in a formula, within a budget.
+//! Keeps the macros that authors define within a budget.
 //!
-//! The parser could do this itself, but a few short definitions would then fill the memory.
-//! What comes out holds no definitions and no comments.
+//! KaTeX counts expansions but not their size, so thirty macros that each double their argument
+//! would fill the memory. Each definition therefore becomes a function that pays for its tokens.
 
-use foldhash::HashMap;
+use std::cell::RefCell;
+use std::sync::{Arc, OnceLock};
 
-use super::definitions::{Definition, Definitions};
+use katex::define_function::{FunctionHandler, FunctionSpec};
+use katex::lexer::Lexer;
+use katex::macros::builtins::BUILTIN_MACROS;
+use katex::macros::{
+    MacroContextInterface, MacroDefinition, MacroExpansion, MacroExpansionResult as Expanded,
+};
+use katex::types::{ParseErrorKind, Token};
+use katex::{KatexContext, ParseError, Settings, StrictSetting};
 
-/// How many bytes a formula may hold, together with all that its macros expand to.
-const BUDGET: usize = 32 << 10;
+use super::Definitions;
+use crate::base::limits;
 
-/// A command with its backslash, or one character.
-type Token<'a> = &'a str;
+/// How many tokens a formula may hold, together with all that its macros expand to.
+const TOKENS: usize = 32_000;
 
-type Macro<'a> = Definition<Vec<Token<'a>>>;
+/// The built-in macros that call the expander again, and so could overflow the stack.
+const RECURSIVE: [&str; 4] = [r"\dots", r"\expandafter", r"\bra@ket", r"\bra@set"];
 
-/// What a name stands for.
-#[derive(Clone)]
-enum Meaning<'a> {
-    Macro(Macro<'a>),
-    /// A token that the parser knows, under another name.
-    Alias(Token<'a>),
+#[derive(Default)]
+struct Budget {
+    spent: usize,
+    depth: usize,
+    /// Why a macro failed. The parser forgets that, and calls the macro unknown.
+    refusal: Option<String>,
 }
 
-struct Expander<'a> {
-    /// What is still to be read, with the next token last.
-    input: Vec<Token<'a>>,
-    meanings: HashMap<Token<'a>, Meaning<'a>>,
-    /// What was defined before this formula.
-    known: &'a Definitions,
-    budget: usize,
+thread_local! {
+    /// The parser's handlers are plain functions, so they can share nothing in another way.
+    static BUDGET: RefCell<Budget> = RefCell::default();
 }
 
-/// `tex` with each macro replaced by what it stands for. Those that it defines join `known`.
-pub fn expand(tex: &str, known: &mut Definitions) -> Result<String, String> {
-    let (input, meanings) = Default::default();
-    let mut expander = Expander { input, meanings, known, budget: BUDGET };
-    expander.spend(tex.len())?;
-    expander.input.extend(tokens(tex));
-    expander.input.reverse();
+/// KaTeX's own handler of `\def`.
+static DEFINE: OnceLock<Option<FunctionHandler>> = OnceLock::new();
 
-    let mut output = Vec::with_capacity(expander.input.len());
-    while let Some(token) = expander.input.pop() {
-        output.extend(expander.step(token)?);
-    }
-    let expanded = joined(&without_infixes(&output));
-    let macros = expander.meanings.iter().filter_map(|(&name, meaning)| match meaning {
-        Meaning::Macro(defined) => Some((name.to_owned(), defined.map(|tokens| joined(tokens)))),
-        Meaning::Alias(_) => None,
-    });
-    Vec::from_iter(macros).into_iter().for_each(|(name, defined)| known.insert(name, defined));
-    Ok(expanded)
+/// Runs `parse` on a formula of `length` tokens, and returns how many it came to.
+pub fn within_budget<T>(length: usize, parse: impl FnOnce() -> T) -> (Result<T, String>, usize) {
+    BUDGET.take();
+    let parsed = spend(length).ok().map(|()| parse());
+    let Budget { spent, refusal, .. } = BUDGET.take();
+    (parsed.filter(|_| refusal.is_none()).ok_or(refusal.unwrap_or_default()), spent.min(TOKENS))
 }
 
-/// Tokens as text that splits into the same ones.
-fn joined(tokens: &[Token]) -> String {
-    let (mut text, mut last) = (String::with_capacity(tokens.len()), "");
-    for token in tokens {
-        if last.len() > 1 && last.ends_with(is_letter) && token.starts_with(is_letter) {
-            text.push(' ');
+/// Makes `\def` and its relatives define macros that keep to the budget.
+pub fn limit_definitions(context: &mut KatexContext) {
+    let define: FunctionHandler = |call, arguments, options| {
+        let (parser, is_global) = (call.parser, matches!(call.func_name, r"\gdef" | r"\xdef"));
+        let name = parser.gullet.future_mut()?.text;
+        let original = DEFINE.get().copied().flatten().ok_or_else(|| refuse("it cannot define"))?;
+        let call = katex::define_function::FunctionContext { parser: &mut *parser, ..call };
+        let node = original(call, arguments, options)?;
+        if let Some(MacroDefinition::Expansion(body)) = parser.gullet.macros().get(&name).cloned() {
+            parser.gullet.macros_mut().set(&name, Some(function(body, None)), is_global);
         }
-        text.push_str(token);
-        last = token;
+        Ok(node)
+    };
+    for name in [r"\def", r"\gdef", r"\edef", r"\xdef"] {
+        if let Some(spec) = context.functions.get_mut(name) {
+            DEFINE.get_or_init(|| spec.handler);
+            *spec = Arc::new(FunctionSpec { handler: Some(define), ..(**spec).clone() });
+        }
     }
-    text
 }
 
-/// Turns `{a \over b}` into `{\frac{a}{b}}`, and `\choose` likewise.
-fn without_infixes<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
-    let mut output = Vec::with_capacity(tokens.len());
-    // For each open group: where it starts, until an infix has split it.
-    let mut groups = vec![Some(0)];
-    for &token in tokens {
-        match token {
-            r"\over" | r"\choose" if let Some(start) = groups.last_mut().and_then(Option::take) => {
-                let command = if token == r"\over" { r"\frac" } else { r"\binom" };
-                output.splice(start..start, [command, "{"]);
-                output.extend(["}", "{"]);
-                continue;
-            }
-            "{" => groups.push(Some(output.len() + 1)),
-            "}" if groups.pop() == Some(None) => output.push("}"),
-            _ => {}
-        }
-        output.push(token);
-    }
-    output.extend((groups == [None]).then_some("}"));
-    output
+/// The site's macros, and the built-in ones that need a limit.
+pub fn limited(definitions: &Definitions) -> impl Iterator<Item = (String, MacroDefinition)> {
+    let definers = [
+        (r"\newcommand", MacroDefinition::StaticFunction(|context| new_command(context, true))),
+        (r"\renewcommand", MacroDefinition::StaticFunction(|context| new_command(context, true))),
+        (
+            r"\providecommand",
+            MacroDefinition::StaticFunction(|context| new_command(context, false)),
+        ),
+    ];
+    let recursive = RECURSIVE.into_iter().filter_map(|name| Some((name, with_depth_limit(name)?)));
+    let own = definitions.macros.iter().map(|(name, body)| (&**name, from_text(body.clone())));
+    definers.into_iter().chain(recursive).chain(own).map(|(name, body)| (name.into(), body))
 }
 
-/// The tokens of `tex`, without its comments.
-pub fn tokens(mut tex: &str) -> impl Iterator<Item = Token<'_>> {
-    std::iter::from_fn(move || {
-        while tex.starts_with('%') {
-            tex = tex.split_once('\n')?.1;
+fn with_depth_limit(name: &str) -> Option<MacroDefinition> {
+    let &MacroDefinition::StaticFunction(expand) = BUILTIN_MACROS.get(name)? else { return None };
+    Some(MacroDefinition::Function(Arc::new(move |context| {
+        let depth = BUDGET.with_borrow(|budget| budget.depth);
+        if depth == limits::NESTING {
+            return Err(refuse(format!("its macros nest more than {depth} deep")));
         }
-        let first = |text: &str| text.chars().next().map_or(0, char::len_utf8);
-        let length = tex.strip_prefix('\\').map_or(first(tex), |name| {
-            1 + first(name).max(name.len() - name.trim_start_matches(is_letter).len())
-        });
-        let token;
-        (token, tex) = tex.split_at(length);
-        (length > 0).then_some(token)
-    })
+        BUDGET.with_borrow_mut(|budget| budget.depth = depth + 1);
+        let expanded = expand(context);
+        BUDGET.with_borrow_mut(|budget| budget.depth = depth);
+        expanded
+    })))
 }
 
-fn is_letter(c: char) -> bool {
-    c.is_ascii_alphabetic()
-}
-
-impl<'a> Expander<'a> {
-    /// Acts on one token, and returns what the parser is to see of it.
-    fn step(&mut self, token: Token<'a>) -> Result<Option<Token<'a>>, String> {
-        match token {
-            r"\def" | r"\gdef" | r"\newcommand" | r"\providecommand" | r"\renewcommand" => {
-                self.define()?;
-            }
-            r"\DeclareMathOperator" => {
-                let name = self.name()?;
-                let body = [&[r"\operatorname", "{"], &*self.argument()?, &["}"]].concat();
-                let operator = Macro { parameters: 0, default: None, body };
-                self.meanings.insert(name, Meaning::Macro(operator));
-            }
-            r"\let" => {
-                let name = self.name()?;
-                self.eat("=");
-                let original = self.name()?;
-                let meaning = self.meaning(original)?.unwrap_or(Meaning::Alias(original));
-                self.meanings.insert(name, meaning);
-            }
-            r"\label" => _ = self.argument()?,
-            r"\operatorname" => {
-                self.eat("*");
-                return Ok(Some(token));
-            }
-            r"\futurelet" | "\\" => return Err(format!("unknown command `{token}`")),
-            _ => match self.meaning(token)? {
-                Some(Meaning::Macro(called)) => self.call(called)?,
-                Some(Meaning::Alias(original)) => return Ok(Some(original)),
-                None => return Ok(Some(token)),
-            },
-        }
-        Ok(None)
-    }
-
-    fn meaning(&mut self, name: Token<'a>) -> Result<Option<Meaning<'a>>, String> {
-        let defined = self.meanings.get(name).cloned();
-        let known = || Some(self.known.get(name)?.map(|&text| tokens(text).collect()));
-        let meaning = defined.or_else(|| known().map(Meaning::Macro));
-        match &meaning {
-            Some(Meaning::Macro(found)) => {
-                self.spend(1 + found.body.len() + found.default.as_ref().map_or(0, Vec::len))?;
-            }
-            Some(Meaning::Alias(original)) => self.spend(original.len())?,
-            None => {}
-        }
-        Ok(meaning)
-    }
-
-    /// Reads `\name#1#2{body}` or `{\name}[2][default]{body}`.
-    fn define(&mut self) -> Result<(), String> {
-        let name = self.name()?;
-        let mut parameters = 0;
-        while self.eat("#") {
-            self.input.pop();
-            parameters += 1;
-        }
-        if let Some(count) = self.option()? {
-            let count = count.concat().parse::<u8>();
-            parameters = count.map_err(|_| "expected a number of parameters")?.into();
-        }
-        let (default, body) = (self.option()?, self.argument()?);
-        self.meanings.insert(name, Meaning::Macro(Macro { parameters, default, body }));
-        Ok(())
-    }
-
-    fn call(&mut self, called: Macro<'a>) -> Result<(), String> {
-        let mut arguments = Vec::new();
-        if let Some(default) = called.default {
-            arguments.push(self.option()?.unwrap_or(default));
-        }
-        while arguments.len() < called.parameters {
-            arguments.push(self.argument()?);
-        }
-        let start = self.input.len();
-        let mut body = called.body.iter();
-        while let Some(token) = body.next() {
-            let number = if *token == "#" { body.next() } else { None };
-            let argument = number.and_then(|digit| digit.parse::<usize>().ok()?.checked_sub(1));
-            let tokens = match argument.and_then(|index| arguments.get(index)) {
-                Some(argument) => argument,
-                None => std::slice::from_ref(number.unwrap_or(token)),
-            };
-            self.spend(tokens.iter().map(|token| token.len()).sum())?;
-            self.input.extend(tokens);
-        }
-        self.input[start..].reverse();
-        Ok(())
-    }
-
-    /// Reads a command that is being defined, or given another name.
-    fn name(&mut self) -> Result<Token<'a>, String> {
-        const DEFINERS: [&str; 6] =
-            [r"\def", r"\let", r"\futurelet", r"\newcommand", r"\providecommand", r"\renewcommand"];
-        self.eat("*");
-        match self.argument()?[..] {
-            [name] if name != "\\" && !DEFINERS.contains(&name) => Ok(name),
-            _ => Err("expected the name of a command".into()),
-        }
-    }
-
-    /// Reads one token, or what stands between a pair of braces.
-    fn argument(&mut self) -> Result<Vec<Token<'a>>, String> {
-        if self.eat("{") {
-            return self.until("}");
-        }
-        Ok(vec![self.input.pop().ok_or("expected an argument")?])
-    }
-
-    /// Reads what stands between square brackets, if they come next.
-    fn option(&mut self) -> Result<Option<Vec<Token<'a>>>, String> {
-        self.eat("[").then(|| self.until("]")).transpose()
-    }
-
-    fn until(&mut self, close: &str) -> Result<Vec<Token<'a>>, String> {
-        let (mut tokens, mut depth) = (Vec::new(), 0);
-        while let Some(token) = self.input.pop() {
-            if token == close && depth == 0 {
-                return Ok(tokens);
-            }
-            depth += i32::from(token == "{") - i32::from(token == "}");
+/// A macro that is split into tokens only if it is used.
+fn from_text(body: Arc<str>) -> MacroDefinition {
+    MacroDefinition::Function(Arc::new(move |context| {
+        let settings = Settings { strict: StrictSetting::Bool(false), ..Settings::default() };
+        let (mut lexer, mut tokens) = (Lexer::new(body.clone(), &settings), Vec::new());
+        while let Some(token) = Some(lexer.lex()?).filter(|token| token.text != "EOF") {
             tokens.push(token);
         }
-        Err(format!("expected `{close}`"))
-    }
+        tokens.reverse();
+        let parameters = body.replace("##", "");
+        let num_args = (1..=9).take_while(|n| parameters.contains(&format!("#{n}"))).count();
+        expand(context, &MacroExpansion { tokens, num_args, ..MacroExpansion::default() }, None)
+    }))
+}
 
-    /// Skips spaces, and then `wanted` if it comes next. Says whether it did.
-    fn eat(&mut self, wanted: &str) -> bool {
-        while self.input.pop_if(|token| token.trim().is_empty()).is_some() {}
-        self.input.pop_if(|token| *token == wanted).is_some()
+/// `\newcommand`, with LaTeX's optional first argument, which KaTeX's own lacks.
+fn new_command(
+    context: &mut dyn MacroContextInterface,
+    may_replace: bool,
+) -> Result<Expanded, ParseError> {
+    let unfinished = |_| refuse("a definition is not finished");
+    eat(context, "*")?;
+    let [name] = &context.consume_arg(None).map_err(unfinished)?.tokens[..] else {
+        return Err(refuse("expected the name of a command to define"));
+    };
+    let num_args = match optional(context).map_err(unfinished)?.as_deref() {
+        None => Some(0),
+        Some([digit]) => digit.text.parse().ok(),
+        Some(_) => None,
+    };
+    let num_args = num_args.ok_or_else(|| refuse("expected a number of arguments from 0 to 9"))?;
+    let default = optional(context).map_err(unfinished)?;
+    let tokens = context.consume_arg(None).map_err(unfinished)?.tokens;
+    if may_replace || !context.is_defined(&name.text) {
+        let body = MacroExpansion { tokens, num_args, ..MacroExpansion::default() };
+        context.macros_mut().set(&name.text, Some(function(body, default)), false);
     }
+    Ok(Expanded::Empty)
+}
 
-    fn spend(&mut self, bytes: usize) -> Result<(), String> {
-        let refusal = || format!("it is longer than {} KB, with its macros expanded", BUDGET >> 10);
-        self.budget = self.budget.checked_sub(bytes).ok_or_else(refusal)?;
-        Ok(())
+fn function(body: MacroExpansion, default: Option<Vec<Token>>) -> MacroDefinition {
+    MacroDefinition::Function(Arc::new(move |context| expand(context, &body, default.as_deref())))
+}
+
+/// Reads a macro's arguments and puts them into its body. Tokens are in reverse order throughout.
+fn expand(
+    context: &mut dyn MacroContextInterface,
+    body: &MacroExpansion,
+    default: Option<&[Token]>,
+) -> Result<Expanded, ParseError> {
+    let arguments = arguments(context, body, default)
+        .map_err(|_| refuse("a macro does not have the arguments that it takes"))?;
+    let (mut pieces, mut rest) = (Vec::new(), body.tokens.iter().rev());
+    while let Some(token) = rest.next() {
+        let number = if token.text == "#" && !arguments.is_empty() { rest.next() } else { None };
+        let index = number.and_then(|digit| digit.text.parse::<usize>().ok()?.checked_sub(1));
+        let argument = index.and_then(|index| arguments.get(index));
+        pieces.push(argument.map_or(std::slice::from_ref(number.unwrap_or(token)), Vec::as_slice));
     }
+    spend(pieces.iter().map(|piece| piece.len().max(1)).sum())?;
+    let tokens = pieces.into_iter().rev().flatten().cloned().collect();
+    Ok(Expanded::Expansion(MacroExpansion { tokens, ..MacroExpansion::default() }))
+}
+
+fn arguments(
+    context: &mut dyn MacroContextInterface,
+    body: &MacroExpansion,
+    default: Option<&[Token]>,
+) -> Result<Vec<Vec<Token>>, ParseError> {
+    // With `\def`, given tokens may come before the first argument and after each.
+    let delimiters = |index: usize| body.delimiters.as_ref().and_then(|all| all.get(index));
+    for expected in delimiters(0).into_iter().flatten() {
+        if context.pop_token()?.text != *expected {
+            return Err(ParseError::new(ParseErrorKind::MacroDefinitionMismatch));
+        }
+    }
+    let mut arguments = Vec::new();
+    if let Some(default) = default {
+        arguments.push(optional(context)?.unwrap_or_else(|| default.to_vec()));
+    }
+    while arguments.len() < body.num_args {
+        arguments.push(context.consume_arg(delimiters(arguments.len() + 1))?.tokens);
+    }
+    Ok(arguments)
+}
+
+/// Reads what stands between square brackets, if they come next.
+fn optional(context: &mut dyn MacroContextInterface) -> Result<Option<Vec<Token>>, ParseError> {
+    if !eat(context, "[")? {
+        return Ok(None);
+    }
+    Ok(Some(context.consume_arg(Some(&vec!["]".into()]))?.tokens))
+}
+
+/// Skips spaces, and then `wanted` if it comes next. Says whether it did.
+fn eat(context: &mut dyn MacroContextInterface, wanted: &str) -> Result<bool, ParseError> {
+    context.consume_spaces()?;
+    let is_next = context.future_mut()?.text == wanted;
+    if is_next {
+        context.pop_token()?;
+    }
+    Ok(is_next)
+}
+
+fn spend(tokens: usize) -> Result<(), ParseError> {
+    BUDGET.with_borrow_mut(|budget| budget.spent += tokens);
+    if BUDGET.with_borrow(|budget| budget.spent > TOKENS) {
+        return Err(refuse(format!("it has more than {TOKENS} tokens, with its macros expanded")));
+    }
+    Ok(())
+}
+
+fn refuse(reason: impl Into<String>) -> ParseError {
+    BUDGET.with_borrow_mut(|budget| _ = budget.refusal.get_or_insert(reason.into()));
+    ParseError::new(ParseErrorKind::MacroDefinitionMismatch)
 }

@@ -83,6 +83,7 @@ impl Config {
                 dollar: has("katex"),
                 brackets: mathjax,
             },
+            katex: plugins::katex(&self.table),
             macros: self.macros.clone(),
             hidden_line_prefixes: prefixes
                 .filter_map(|(language, prefix)| Some((language.into(), prefix.to_text()?)))

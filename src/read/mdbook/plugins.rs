@@ -6,11 +6,22 @@ use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::url;
 use crate::base::value::Value;
 use crate::disk::input::Input;
+use crate::document::markdown::{Delimiters, Katex};
 use crate::document::maths::Definitions;
 
 /// Preprocessors whose work trifold does itself.
-const PREPROCESSORS: [&str; 8] =
-    ["admonish", "alerts", "index", "katex", "links", "mermaid", "pagetoc", "toc"];
+const PREPROCESSORS: [&str; 10] = [
+    "admonish",
+    "alerts",
+    "index",
+    "katex",
+    "links",
+    "mermaid",
+    "pagetoc",
+    "tabs",
+    "toc",
+    "trpl-listing",
+];
 
 /// Renderers whose work trifold does itself.
 const RENDERERS: [&str; 8] =
@@ -57,15 +68,32 @@ pub fn warn_of_unknown(
     }
 }
 
-/// The macros in the file that katex's settings name, each on a line as `\name:body`.
+/// What encloses a formula, if the book uses katex.
+pub fn katex(config: &Value) -> Option<Katex> {
+    let settings = config.get("preprocessor").get("katex");
+    let own = |key| {
+        let side = |side| settings.get(key).get(side).as_str().filter(|mark| !mark.is_empty());
+        Some(Delimiters { left: side("left")?.into(), right: side("right")?.into() })
+    };
+    let usual = Katex::default();
+    has(config, "katex").then(|| Katex {
+        block: own("block-delimiter").unwrap_or(usual.block),
+        inline: own("inline-delimiter").unwrap_or(usual.inline),
+    })
+}
+
+/// What katex's settings say of all formulas. Its file has a macro on each line, as `\name:body`.
 pub fn macros(config: &Value, root: &Path, input: &Input) -> Result<Definitions> {
-    let mut macros = Definitions::default();
-    if let Some(path) = config.get("preprocessor").get("katex").get("macros").as_str() {
+    let settings = config.get("preprocessor").get("katex");
+    let mut definitions = Definitions::default();
+    definitions.has_numbers_left = settings.get("leqno").as_bool() == Some(true);
+    definitions.is_flush_left = settings.get("fleqn").as_bool() == Some(true);
+    if let Some(path) = settings.get("macros").as_str() {
         let text = input.text(&root.join(path))?;
         let lines = text.lines().filter(|line| line.starts_with('\\'));
         for (name, body) in lines.filter_map(|line| line.split_once(':')) {
-            macros.define(name.trim_end(), body);
+            definitions.define(name.trim_end(), body);
         }
     }
-    Ok(macros)
+    Ok(definitions)
 }

@@ -111,7 +111,6 @@ impl<'a> Writer<'a> {
         let book = self.shop.book;
         let piece = &book.pieces[index];
         self.page = PageState { piece: index, placed: piece.placed(), ..PageState::default() };
-        self.formulas = Formulas::new(&book.dialect.macros);
         self.push_mark(None, None);
         match &piece.matter {
             Matter::Divider(divider) if form == Form::Full => self.divider(piece, divider),
@@ -157,6 +156,7 @@ impl<'a> Writer<'a> {
         let levels = headings().filter(|&(index, _)| Some(index) != title);
         self.page.top_level = levels.map(|(_, heading)| heading.level).min().unwrap_or(2);
         self.page.headings = headings().map(|(index, heading)| (&*heading.id, index)).collect();
+        self.formulas = Formulas::new(&root, &book.dialect.macros);
         self.notes = Notes::take(&mut root);
 
         if placed.title == Title::Added {

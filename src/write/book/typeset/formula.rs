@@ -1,274 +1,275 @@
-//! Turns TeX into calls of Typst's functions for maths.
-//!
-//! pulldown-latex gives a formula in prefix order: a fraction, say, and then its two operands.
+//! Turns a formula into calls of the functions in `maths.typ`.
 
-use pulldown_latex::event::{
-    ArrayColumn, ColorTarget, ColumnAlignment, Content, DelimiterSize, DelimiterType, Dimension,
-    DimensionUnit, EnvironmentFlow, Event, Font, Grouping, ScriptPosition, ScriptType, StateChange,
-    Style, Visual,
-};
+use std::fmt::{Display, Write};
 
 use super::copy::Writer;
 use super::script::Quoted;
+use crate::document::maths::model::{
+    Accent, Align, Effect, Formula, Level, Line, Part, Role, Stretch, Stroke, Style, Table,
+};
+use crate::document::maths::width;
 use crate::document::tree::Maths;
 
 /// Typst lays out nothing that is nested much deeper.
-const DEEPEST: usize = 40;
+const DEEPEST: usize = 48;
+
+/// How many levels a box or a table counts for. Each is measured as well as drawn.
+const BOX_DEPTH: usize = 6;
+
+/// Only a book with maths pays for reading these.
+const IMPORT: &str = "import \"/maths.typ\" as m";
 
 impl Writer<'_> {
-    pub(super) fn formula(&mut self, Maths { tex, display, offset }: &Maths) {
-        let convert = |events: &[Event]| Some(lines(&Reader { events, depth: 0 }.rows()?));
-        match self.formulas.convert(tex, &convert) {
-            Ok(Some(body)) if *display => self.script.edge(format_args!("equation({body});")),
-            Ok(Some(body)) => self.script.atom(format_args!("math.equation({body});")),
-            failed => {
-                // One that is not valid has been reported with its page.
-                if failed.is_ok() {
-                    let message = "the PDF has this formula as its source".into();
-                    self.notice(*offset, message, "split it into simpler formulas");
-                }
-                self.inline("code(", |writer| writer.script.text(tex));
-            }
+    pub(super) fn formula(&mut self, maths: &Maths) {
+        // One that is not valid has been reported with its page.
+        let Ok(formula) = self.formulas.take(maths) else { return self.formula_source(maths) };
+        let mut calls = Calls::default();
+        calls.formula(&formula, maths.display, self.script.room);
+        if calls.is_too_deep {
+            let message = "the PDF has this formula as its source".into();
+            self.notice(maths.offset, message, "split it into simpler formulas");
+            return self.formula_source(maths);
         }
+        formula.anchors(maths.offset).for_each(|anchor| self.mark(&anchor));
+        let code = format!("{{{IMPORT};{}}};", calls.code);
+        match &formula.target {
+            _ if maths.display => self.script.edge(code),
+            Some(id) => {
+                self.link(&format!("#{id}"), maths.offset, |writer| writer.script.atom(code))
+            }
+            None => self.script.atom(code),
+        }
+    }
+
+    fn formula_source(&mut self, maths: &Maths) {
+        self.inline("code(", |writer| writer.script.text(&maths.tex));
     }
 }
 
-/// The cells of each row of an environment.
-type Rows = Vec<Vec<String>>;
-
-struct Reader<'e> {
-    events: &'e [Event<'e>],
+/// The code for one formula.
+#[derive(Default)]
+struct Calls {
+    code: String,
     depth: usize,
+    is_too_deep: bool,
 }
 
-impl Reader<'_> {
-    /// Reads up to the end of the group, and that end.
-    fn rows(&mut self) -> Option<Rows> {
-        let (mut rows, mut row) = (Vec::new(), Vec::new());
-        loop {
-            row.push(self.sequence()?);
-            match self.events.split_off_first() {
-                Some(Event::EnvironmentFlow(EnvironmentFlow::Alignment)) => {}
-                Some(Event::EnvironmentFlow(EnvironmentFlow::StartLines { .. })) => _ = row.pop(),
-                Some(Event::EnvironmentFlow(_)) => rows.push(std::mem::take(&mut row)),
-                _ => break,
-            }
+impl Calls {
+    fn formula(&mut self, formula: &Formula, is_display: bool, room: f32) {
+        if let Some(table) = formula.numbered_table().filter(|_| is_display) {
+            self.push(format_args!("m.numbered({},", formula.is_flush_left));
+            self.table(table);
+            return self.push(")");
         }
-        rows.extend((rows.is_empty() || row != ["{}"]).then_some(row));
-        Some(rows)
+        if is_display {
+            self.push(format_args!("show:m.flush.with({});equation({{", formula.is_flush_left));
+            for piece in &formula.pieces {
+                self.row(&piece.parts);
+                self.push(";m.may-break;");
+            }
+            return self.push("})");
+        }
+        for piece in &formula.pieces {
+            self.push(if width(&piece.parts) > room { "m.fitted(" } else { "math.equation(" });
+            self.row(&piece.parts);
+            self.push(if piece.ends_line { ");linebreak();" } else { ");m.hair;" });
+        }
+        // Punctuation after the formula must stay with it.
+        let length = self.code.strip_suffix("m.hair;").unwrap_or(&self.code).len();
+        self.code.truncate(length);
     }
 
-    /// Reads up to the end of the cell.
-    fn sequence(&mut self) -> Option<String> {
-        let (mut code, mut closers) = (String::from("{"), 0);
-        loop {
-            match self.events.first() {
-                None | Some(Event::End | Event::EnvironmentFlow(_)) => break,
-                Some(Event::StateChange(change)) => {
-                    self.events.split_off_first();
-                    code.extend([&*state(*change), "{"]);
-                    closers += 1;
+    fn push(&mut self, code: impl Display) {
+        _ = write!(self.code, "{code}");
+    }
+
+    /// Writes `start`, which opens a call, then each row as an argument, and closes the call.
+    fn call(&mut self, start: impl Display, rows: &[&[Part]]) {
+        self.push(start);
+        for row in rows {
+            self.row(row);
+            self.push(",");
+        }
+        self.push(")");
+    }
+
+    fn row(&mut self, parts: &[Part]) {
+        self.push(if parts.is_empty() { "{[]" } else { "{" });
+        for part in parts {
+            let cost = if matches!(part, Part::Boxed(..) | Part::Table(_)) { BOX_DEPTH } else { 1 };
+            self.depth += cost;
+            self.is_too_deep |= self.depth > DEEPEST;
+            self.part(part);
+            self.depth -= cost;
+            self.push(";");
+        }
+        self.push("}");
+    }
+
+    fn part(&mut self, part: &Part) {
+        match part {
+            Part::Symbol(text, role) => {
+                let function = match role {
+                    Role::Variable => "m.variable",
+                    Role::LargeOperator => "m.large",
+                    Role::Arrow => "m.arrow",
+                    Role::Name | Role::Number | Role::Operator => "m.sign",
+                };
+                self.push(format_args!("{function}({})", Quoted(text)));
+            }
+            Part::Text(text, face) => {
+                let text: String = text.chars().map(|c| face.letter(c)).collect();
+                self.push(format_args!("text({})", Quoted(&text)));
+            }
+            Part::Space(width) => self.push(format_args!("h({width:.3}em)")),
+            Part::Rule { width, height, depth } => {
+                self.push(format_args!("m.rule({width:.3}em,{height:.3}em,{depth:.3}em)"))
+            }
+            Part::Delimiter(sign, Stretch::To(height)) => {
+                self.push(format_args!("m.sized({},{height:.1}em)", character(Some(*sign))))
+            }
+            Part::Delimiter(sign, Stretch::Middle) => {
+                self.push(format_args!("m.middle({})", character(Some(*sign))))
+            }
+            Part::Fenced { open, body, close } => self.call(
+                format_args!("m.fenced({},{},", character(*open), character(*close)),
+                &[body],
+            ),
+            Part::Scripts { base, below, above, are_limits } => {
+                self.push("math.attach(");
+                self.call(if *are_limits { "math.limits(" } else { "math.scripts(" }, &[base]);
+                for (side, script) in [(",b:", below), (",t:", above)] {
+                    if let Some(script) = script {
+                        self.push(side);
+                        self.row(script);
+                    }
                 }
-                Some(_) => code.extend([&*self.element()?, ";"]),
+                self.push(")");
+            }
+            Part::Fraction { numerator, denominator, bar } => {
+                let start = if *bar == Some(0.0) { "m.atop(" } else { "math.frac(" };
+                self.call(start, &[numerator, denominator]);
+            }
+            Part::Root { body, index: None } => self.call("math.sqrt(", &[body]),
+            Part::Root { body, index: Some(index) } => self.call("math.root(", &[index, body]),
+            Part::Accented(accent, body) => self.call(accent_call(*accent), &[body]),
+            Part::Styled(style, body) => self.call(style_call(style), &[body]),
+            Part::Boxed(effect, level, body) => {
+                self.push(effect_call(effect));
+                self.call(style_call(&Style::Level(*level)), &[body]);
+                self.push(")");
+            }
+            Part::Table(table) => {
+                self.push("m.array(");
+                self.table(table);
+                self.push(")");
             }
         }
-        (closers < DEEPEST).then(|| code + &"})".repeat(closers) + "}")
     }
 
-    fn element(&mut self) -> Option<String> {
-        if self.depth == DEEPEST {
-            return None;
+    /// The arguments of `array`.
+    fn table(&mut self, table: &Table) {
+        let (right, below) = (line(table.rule_right), line(table.rule_below));
+        self.push(format_args!(
+            "level:{},right:{right},below:{below},",
+            level_function(table.level)
+        ));
+        self.push(format_args!("numbers-left:{},(", table.has_numbers_left));
+        for column in &table.columns {
+            let ([left, right], rule) = (column.padding, line(column.rule_left));
+            self.push(format_args!("({},{left:.3}em,{right:.3}em,{rule}),", share(column.align)));
         }
-        self.depth += 1;
-        let code = match self.events.split_off_first()? {
-            Event::Content(content) => atom(*content),
-            Event::Begin(grouping) => group(grouping, &self.rows()?),
-            Event::Visual(visual) => self.visual(*visual)?,
-            Event::Script { ty, position } => self.scripts(*ty, *position)?,
-            Event::Space { width, .. } => format!("h({:.3}em)", width.map_or(0.0, ems)),
-            Event::StateChange(_) => "[]".into(),
-            Event::End | Event::EnvironmentFlow(_) => return None,
-        };
-        self.depth -= 1;
-        Some(code)
-    }
-
-    fn visual(&mut self, visual: Visual) -> Option<String> {
-        let first = self.element()?;
-        Some(match visual {
-            Visual::SquareRoot => format!("math.sqrt({first})"),
-            Visual::Root => format!("math.root({},{first})", self.element()?),
-            Visual::Fraction(Some(rule)) if rule.value == 0.0 => {
-                format!("math.vec(delim:none,{first},{})", self.element()?)
+        self.push("),(");
+        for row in &table.rows {
+            self.push(format_args!("(rule:{},gap:{:.3}em,number:", line(row.rule_above), row.gap));
+            match &row.number {
+                Some(number) => self.row(number),
+                None => self.push("none"),
             }
-            Visual::Fraction(_) => format!("math.frac({first},{})", self.element()?),
-            Visual::Negation => format!("math.cancel(angle:20deg,{first})"),
-        })
-    }
-
-    fn scripts(&mut self, kind: ScriptType, position: ScriptPosition) -> Option<String> {
-        let base = self.element()?;
-        if position == ScriptPosition::AboveBelow
-            && kind != ScriptType::SubSuperscript
-            && let Some(Event::Content(Content::Ordinary { content, .. })) = self.events.first()
-            && let Some(code) = accented(&base, *content, kind == ScriptType::Superscript)
-        {
-            self.events.split_off_first();
-            return Some(code);
+            self.call(",cells:(", &row.cells.iter().map(Vec::as_slice).collect::<Vec<_>>());
+            self.push("),");
         }
-        let base = match position {
-            ScriptPosition::Right => format!("math.scripts({base})"),
-            ScriptPosition::AboveBelow => format!("math.limits({base})"),
-            ScriptPosition::Movable => format!("math.limits(inline:false,{base})"),
-        };
-        let first = self.element()?;
-        Some(match kind {
-            ScriptType::Subscript => format!("math.attach({base},b:{first})"),
-            ScriptType::Superscript => format!("math.attach({base},t:{first})"),
-            ScriptType::SubSuperscript => {
-                format!("math.attach({base},b:{first},t:{})", self.element()?)
-            }
-        })
+        self.push(")");
     }
 }
 
-/// `base` with a mark that spans it, if `mark` is one.
-fn accented(base: &str, mark: char, is_above: bool) -> Option<String> {
+fn accent_call(Accent { mark, combining, is_wide, is_above }: Accent) -> String {
     let side = if is_above { "over" } else { "under" };
-    let shape = match mark {
-        '‾' | '¯' | '_' => "line",
-        '⏞' | '⏟' => "brace",
-        '⎴' | '⎵' => "bracket",
-        '⏜' | '⏝' => "paren",
-        _ if is_above && "^ˆ~˜`´˙¨˘ˇ˚→←↔⇀↼".contains(mark) => {
-            let mark = match mark {
-                'ˆ' => '^',
-                '˜' => '~',
-                '˙' => '\u{307}',
-                '˚' => '\u{30A}',
-                other => other,
-            };
-            return Some(format!("math.accent({base},\"{mark}\")"));
-        }
-        _ => return None,
-    };
-    Some(format!("math.{side}{shape}({base})"))
-}
-
-fn atom(content: Content) -> String {
-    match content {
-        Content::Text(text) | Content::Number(text) => format!("text({})", Quoted(text)),
-        Content::Function(name) => format!("math.op({})", Quoted(name)),
-        Content::Ordinary { content, .. } => format!("math.class(\"normal\",{})", symbol(content)),
-        Content::LargeOp { content, .. }
-        | Content::BinaryOp { content, .. }
-        | Content::Punctuation(content) => symbol(content),
-        Content::Relation { content, .. } => {
-            let mut buffer = [0; 8];
-            let text = String::from_utf8_lossy(content.encode_utf8_to_buf(&mut buffer));
-            let symbols: Vec<_> = text.chars().map(symbol).collect();
-            format!("math.class(\"relation\",{})", symbols.join("+"))
-        }
-        Content::Delimiter { content, size: Some(size), .. } => {
-            let ems = match size {
-                DelimiterSize::Big => 1.2,
-                DelimiterSize::BIG => 1.8,
-                DelimiterSize::Bigg => 2.4,
-                DelimiterSize::BIGG => 3.0,
-            };
-            format!("math.stretch({},size:{ems}em)", symbol(content))
-        }
-        Content::Delimiter { content, ty: DelimiterType::Fence, .. } => {
-            format!("math.mid({})", symbol(content))
-        }
-        Content::Delimiter { content, .. } => symbol(content),
+    match mark {
+        '⏞' | '⏟' => format!("math.{side}brace("),
+        '⎴' | '⎵' => format!("math.{side}bracket("),
+        '⏠' | '⏡' => format!("math.{side}paren("),
+        _ if combining.is_some() => format!("m.accent({},{is_wide},", character(combining)),
+        _ => format!("m.spanned({},{is_above},", character(Some(mark))),
     }
 }
 
-fn symbol(character: char) -> String {
-    format!("atom({})", Quoted(character.encode_utf8(&mut [0; 4])))
-}
-
-fn group(grouping: &Grouping, rows: &Rows) -> String {
-    let matrix = |options: &str| {
-        let rows: String = rows.iter().map(|row| format!("({},),", row.join(","))).collect();
-        format!("math.mat({options},{rows})")
-    };
-    let aligned = |alignment| match alignment {
-        ColumnAlignment::Left => "delim:none,align:left",
-        ColumnAlignment::Center => "delim:none",
-        ColumnAlignment::Right => "delim:none,align:right",
-    };
-    match grouping {
-        Grouping::LeftRight(open, close) => {
-            let [open, close] = [open, close].map(|side| side.map_or("[]".into(), symbol));
-            format!("math.lr({{{open};{};{close}}})", lines(rows))
-        }
-        Grouping::Matrix { alignment } | Grouping::SubArray { alignment } => {
-            matrix(aligned(*alignment))
-        }
-        Grouping::Array(columns) => {
-            let first = columns.iter().find_map(|column| match column {
-                ArrayColumn::Column(alignment) => Some(*alignment),
-                ArrayColumn::Separator(_) => None,
-            });
-            matrix(aligned(first.unwrap_or(ColumnAlignment::Center)))
-        }
-        Grouping::Cases { left: true } => matrix("delim:(\"{\",none),align:left,column-gap:1em"),
-        Grouping::Cases { left: false } => matrix("delim:(none,\"}\"),align:left,column-gap:1em"),
-        _ => lines(rows),
+fn style_call(style: &Style) -> String {
+    match style {
+        Style::Colour(name) => format!("text(fill:{},", colour(name, "black")),
+        Style::Level(level) => format!("{}(cramped:false,", level_function(*level)),
+        Style::Scale(scale) => format!("text(size:{scale:.3}em,"),
+        Style::Bold => "text(weight:\"bold\",".into(),
     }
 }
 
-/// Rows as lines that align at the edges of their cells.
-fn lines(rows: &Rows) -> String {
-    let rows: Vec<_> = rows.iter().map(|row| row.join(";$&$.body;")).collect();
-    format!("{{[];{}}}", rows.join(";linebreak();"))
-}
-
-/// The start of a call that makes the change for its last argument.
-fn state(change: StateChange) -> String {
-    let functions: &[&str] = match change {
-        StateChange::Color(change) if change.target == ColorTarget::Text => {
-            return format!("text(fill:rgb{:?},", change.color);
+fn effect_call(effect: &Effect) -> String {
+    match effect {
+        Effect::Overline => "math.overline(".into(),
+        Effect::Underline => "math.underline(".into(),
+        Effect::Frame => "m.frame(".into(),
+        Effect::Fill(fill, border) => {
+            let border = colour(border.as_deref().unwrap_or_default(), "none");
+            format!("m.fill({},{border},", colour(fill, "none"))
         }
-        StateChange::Color(_) | StateChange::Font(None) => &[],
-        StateChange::Style(Style::Display) => &["display"],
-        StateChange::Style(Style::Text) => &["inline"],
-        StateChange::Style(Style::Script) => &["script"],
-        StateChange::Style(Style::ScriptScript) => &["sscript"],
-        StateChange::Font(Some(font)) => match font {
-            Font::UpRight => &["upright"],
-            Font::Italic => &["italic"],
-            Font::Bold => &["bold", "upright"],
-            Font::BoldItalic | Font::BoldSymbol => &["bold"],
-            Font::Script => &["cal"],
-            Font::BoldScript => &["bold", "cal"],
-            Font::Fraktur => &["frak"],
-            Font::BoldFraktur => &["bold", "frak"],
-            Font::Monospace => &["mono"],
-            Font::DoubleStruck | Font::DoubleStruckItalic => &["bb"],
-            Font::SansSerif => &["sans", "upright"],
-            Font::SansSerifItalic => &["sans"],
-            Font::BoldSansSerif => &["bold", "sans", "upright"],
-            Font::SansSerifBoldItalic => &["bold", "sans"],
-        },
-    };
-    let calls: String = functions.iter().map(|name| format!("math.{name}(")).collect();
-    format!("(body=>{calls}body{})(", ")".repeat(functions.len()))
+        Effect::Strike(Stroke::Rising) => "math.cancel(".into(),
+        Effect::Strike(Stroke::Falling) => "math.cancel(inverted:true,".into(),
+        Effect::Strike(Stroke::Cross) => "math.cancel(cross:true,".into(),
+        Effect::Strike(Stroke::Horizontal) => "math.cancel(angle:90deg,length:100%,".into(),
+        Effect::Annuity => "m.annuity(".into(),
+        Effect::Phase => "m.phase(".into(),
+        Effect::Phantom => "hide(".into(),
+        Effect::Smash { above, below } => format!("m.smash({above},{below},"),
+        Effect::Overlap(side) => format!("m.overlap({},", share(*side)),
+        Effect::Raise(by) => format!("m.raise({by:.3}em,"),
+        Effect::Reflect => "m.reflect(".into(),
+    }
 }
 
-fn ems(Dimension { value, unit }: Dimension) -> f32 {
-    let per_unit = match unit {
-        DimensionUnit::Em => 1.0,
-        DimensionUnit::Mu => 1.0 / 18.0,
-        DimensionUnit::Ex => 0.43,
-        DimensionUnit::Pt | DimensionUnit::Bp | DimensionUnit::Dd => 0.1,
-        DimensionUnit::Pc | DimensionUnit::Cc => 1.2,
-        DimensionUnit::Mm => 0.285,
-        DimensionUnit::Cm => 2.85,
-        DimensionUnit::In => 7.2,
-        DimensionUnit::Sp => 0.0,
-    };
-    (value * per_unit).clamp(-40.0, 40.0)
+fn level_function(level: Level) -> &'static str {
+    match level {
+        Level::Display => "math.display",
+        Level::Text => "math.inline",
+        Level::Script => "math.script",
+        Level::ScriptScript => "math.sscript",
+    }
+}
+
+/// How much of the spare width goes to the left.
+fn share(align: Align) -> f32 {
+    match align {
+        Align::Left => 0.0,
+        Align::Centre => 0.5,
+        Align::Right => 1.0,
+    }
+}
+
+fn line(line: Option<Line>) -> &'static str {
+    match line {
+        None => "none",
+        Some(Line::Solid) => "\"solid\"",
+        Some(Line::Dashed) => "\"dashed\"",
+        Some(Line::Double) => "\"double\"",
+    }
+}
+
+fn character(sign: Option<char>) -> String {
+    super::script::optional(sign.map(String::from).as_deref())
+}
+
+/// A colour of CSS. A browser ignores a name that is none, and then `fallback` stands for it.
+fn colour(name: &str, fallback: &str) -> String {
+    name.parse().map_or(fallback.into(), |svgtypes::Color { red, green, blue, alpha }| {
+        format!("rgb({red},{green},{blue},{alpha})")
+    })
 }

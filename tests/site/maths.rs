@@ -1,0 +1,27 @@
+//! Formulas in whole sites: numbers, links and a book's settings.
+
+use crate::harness::Site;
+
+#[test]
+fn a_reference_links_to_its_equation() {
+    let page = "# Heat\n\nSee $\\eqref{heat}$.\n\n> [!NOTE]\n> ```math\n\
+                > \\begin{equation} q = mc \\label{heat} \\end{equation}\n> ```\n";
+    let site = Site::plain().file("a.md", page).file("b.md", "[It](a.md#equation-heat)\n");
+    let article = site.build().clean().article("a.html");
+    assert!(article.contains("<a href=\"#equation-heat\"><math><mtext>(1)</mtext>"), "{article}");
+    assert!(article.contains("id=\"equation-heat\""));
+}
+
+#[test]
+fn a_fault_is_reported_at_its_line() {
+    let site = Site::plain().file("a.md", "# A\n\nSo $\\oven x$.\n");
+    site.build().reports(&["a.md:3", "unknown command `\\oven`"]);
+}
+
+#[test]
+fn a_book_can_set_its_displays_to_the_left() {
+    let site = Site::book("[preprocessor.katex]\nleqno = true\nfleqn = true\n", "- [A](a.md)\n");
+    let article = site.file("a.md", "$$x \\tag{7}$$\n").build().clean().article("a.html");
+    assert!(article.contains("maths-left"));
+    assert!(article.find("(7)").unwrap() < article.find("<mi>x</mi>").unwrap(), "{article}");
+}
