@@ -103,6 +103,7 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let inputs = (setup, sources, routes, parsed);
     let resolver = graph.task("facts", inputs, |cx, (setup, sources, routes, parsed)| {
         cx.notes().extend(document::undrawn_diagrams(&sources, &parsed));
+        cx.notes().extend(document::site_wide_problem(&parsed));
         Ok(Resolver { settings: setup.settings.clone(), sources, routes, parsed, input: input.clone() })
     });
     let navigation = graph.task("navigate", resolver, |_, resolver| Ok(Navigation::of(&resolver, cache)));

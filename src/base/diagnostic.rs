@@ -225,6 +225,8 @@ pub(crate) struct Problem {
     pub severity: Severity,
     pub message: String,
     pub hint: String,
+    /// Whether many pages are likely to have it, so that a site reports only its first.
+    pub is_site_wide: bool,
 }
 
 impl Problem {
@@ -232,6 +234,7 @@ impl Problem {
         Self {
             offset,
             lines_below: 0,
+            is_site_wide: false,
             severity: Severity::Error,
             message: message.into(),
             hint: hint.into(),

@@ -20,7 +20,7 @@ mod write;
 use self::markdown::Dialect;
 pub use self::model::{Document, Example, Facts, Heading, Hole, Link};
 pub use self::parsed::{Parsed, Parser};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Problem};
 use crate::read::Sources;
 
 /// Parses Markdown that belongs to no page.
@@ -39,4 +39,17 @@ pub fn undrawn_diagrams(sources: &Sources, parsed: &[Parsed]) -> Option<Diagnost
     Some(warning.in_file(first).hint(
         "add `features = [\"mermaid\"]` to the dependency, or install with `--features cli,mermaid`",
     ))
+}
+
+/// One warning for a problem that pages share, such as having been written for another tool.
+pub fn site_wide_problem(parsed: &[Parsed]) -> Option<Diagnostic> {
+    let mut pages = parsed.iter().filter_map(|page| {
+        Some((page, page.facts().problems.iter().find(|problem| problem.is_site_wide)?))
+    });
+    let (page, first) = pages.next()?;
+    let message = match pages.count() {
+        0 => first.message.clone(),
+        others => format!("{}; {} pages have such syntax", first.message, others + 1),
+    };
+    Some(Problem { message, ..first.clone() }.at(page.locate(first.offset)))
 }

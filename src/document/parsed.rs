@@ -52,7 +52,7 @@ impl Parser {
             }
         });
         let parsed = Parsed { expanded, key, results, parser: self.clone() };
-        let problems = parsed.facts().problems.iter();
+        let problems = parsed.facts().problems.iter().filter(|problem| !problem.is_site_wide);
         faults.extend(problems.map(|problem| problem.at(parsed.locate(problem.offset))));
         parsed
     }

@@ -48,6 +48,9 @@ impl Manuscript {
         else {
             return Ok(Self::whole(path, file, text));
         };
+        if url::is_markdown(path) && opens_with_rule(&text) {
+            return Ok(Self::whole(path, file, text));
+        }
         let is_toml = opening.starts_with('+');
         let closings: &[_] = if is_toml { &["+++"] } else { &["---", "..."] };
         let fault =
@@ -159,4 +162,25 @@ fn with_plain_dates(table: Value) -> Value {
         (key.to_owned(), date.unwrap_or(value).clone())
     };
     value::Map::from_iter(table.entries().map(plain)).into()
+}
+
+/// Whether the `---` that a page opens with is a rule: it and the next one stand apart from what is
+/// between them, and that has no line like `title: Firing`.
+fn opens_with_rule(text: &str) -> bool {
+    let is_key = |line: &str| {
+        let is_in_key = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);
+        line.split_once(':').is_some_and(|(key, value)| {
+            let is_sentence = value.trim_end().ends_with('.') && key != "description";
+            key.chars().all(is_in_key) && !value.starts_with("//") && !is_sentence
+        })
+    };
+    let Some(rest) = text.strip_prefix("---") else { return false };
+    let between: Vec<_> =
+        rest.lines().skip(1).take_while(|line| line.trim_end() != "---").collect();
+    let is_blank = |line: &&str| line.trim().is_empty();
+    let is_closed = between.len() + 1 < rest.lines().take(between.len() + 2).count();
+    between.first().is_some_and(is_blank)
+        && (!is_closed || between.last().is_some_and(is_blank))
+        && !between.iter().all(is_blank)
+        && !between.iter().any(|line| is_key(line))
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::base::glob;
 use crate::base::url::{self, Route};
 use crate::document::highlight;
-use crate::document::markdown::{Dialect, Ids, MathsDelimiters};
+use crate::document::markdown::{Dialect, Katex, MathsSyntax};
 use crate::write::{search, web};
 use crate::{document, read};
 
@@ -27,12 +27,13 @@ pub const PARSERS: [Parser; 8] = [
         name: "markdown",
         run: markdown,
         pieces: "{:·{: .a #b c=\"d\"}·}·{:toc}·{::comment}·{:/}·{::nomarkdown}·{:a: .b}·{#é}·*[a]: b·\n·\n\n· ·    ·\t·> ·- ·1. ·: ·# ·==·\
-                 `·```·```admonish·$·$$·\\\\(·\\\\)·\\·|·|-|·*·[·]·](·)·![·[^a]·[^a]: ·<·>·<div·</div>·<p>·<a id=b>· markdown=1>·<script>·<h1>·&amp;·a·é",
+                 `·```·```admonish·$·$$·\\\\(·\\\\)·\\·|·|-|·*·[·]·](·)·![·[^a]·[^a]: ·<·>·<div·</div>·<p>·<a id=b>· markdown=1>·<script>·<h1>·&amp;·a·é·\
+                 [!tip]-·```a {1-2} linenos title=\"·**·~·窑·：·^·---·http://a.b·www.·a@b.c·:a:·<<·<![CDATA[·<code>·[`a`]",
     },
     Parser {
         name: "directives",
         run: crate::expand::directives::exercise,
-        pieces: "{{·}}·{{#include a·{{#rustdoc_include a·{{#playground a·{{#title ·{{#package features}}·\\·:·:1·:b·\"·ANCHOR: b·ANCHOR_END: b·\n· ·> ·é",
+        pieces: "{{·}}·{{#include a·{{#rustdoc_include a·{{#playground a·{{#title ·{{#tabs}}·{{#tab name=a}}·{{#endtab}}·{{#endtabs}}·{{#package features}}·\\·:·:1·:b·\"·ANCHOR: b·ANCHOR_END: b·\n· ·> ·é",
     },
     Parser {
         name: "summary",
@@ -68,22 +69,11 @@ pub const PARSERS: [Parser; 8] = [
 
 /// In every dialect, a body can be filled, and its links and headings lie within their texts.
 fn markdown(text: &str) {
-    let lenient = Dialect {
-        lenient: true,
-        guillemets: true,
-        markdown_in_html: text.len().is_multiple_of(2),
-        ..Dialect::default()
-    };
-    let maths = MathsDelimiters { brackets: true, double_dollar: true, dollar: false };
-    let book = Dialect {
-        attribute_lists: false,
-        callout_fences: true,
-        term_ids: true,
-        ids: Ids::Trimmed,
-        maths,
-        ..Dialect::default()
-    };
-    for dialect in [Dialect::default(), lenient, book] {
+    let is_even = text.len().is_multiple_of(2);
+    let kramdown = Dialect { markdown_in_html: is_even, ..Dialect::kramdown() };
+    let (maths, katex) = (MathsSyntax::MathJax, is_even.then(Katex::default));
+    let book = Dialect { callout_fences: true, maths, katex, ..Dialect::mdbook() };
+    for dialect in [Dialect::default(), kramdown, book] {
         let (facts, document) = document::from_markdown(text, &dialect);
         let mut html = String::new();
         document.body.fill(0..document.body.len(), &mut html, |_, _| {});

@@ -141,3 +141,27 @@ fn output_inside_the_sources_is_not_content() {
     assert_eq!(crate::crawler::list(&site.source()), first);
     assert!(!first.contains("_site/book.toml"));
 }
+
+#[test]
+fn a_chapter_may_have_front_matter() {
+    let built = Site::book("", "- [A](a.md)\n- [B](b.md)\n")
+        .file("a.md", "---\nminutes: 5\ntitle: Other\n---\n# Ash\n")
+        .file("b.md", "---\nBisque\n---\n")
+        .build()
+        .clean();
+    assert_eq!(built.titles(), ["A", "B"]);
+    assert_eq!(built.holding("minutes"), [""; 0]);
+    assert!(built.article("b.html").contains("id=\"bisque\""));
+}
+
+#[test]
+fn ids_follow_the_version_of_mdbook() {
+    let (old, new) = (["Введение", "a----b"], ["введение", "a--b"]);
+    for (config, ids) in
+        [("", new), ("multilingual = false", old), ("[output.html]\ngoogle-analytics = \"a\"", old)]
+    {
+        let site = Site::book(config, "- [A](a.md)").file("a.md", "## Введение\n## a -- b\n");
+        let article = site.build().article("a.html");
+        assert!(ids.iter().all(|id| article.contains(&format!("id=\"{id}\""))), "{article}");
+    }
+}

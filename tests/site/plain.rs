@@ -116,3 +116,26 @@ fn two_pages_on_one_path_leave_the_last_output_alone() {
 fn a_folder_without_pages_is_an_error() {
     Site::plain().build().fails(&["no pages", "index.md"]);
 }
+
+#[test]
+fn a_page_can_open_with_a_rule_or_with_html() {
+    let built = Site::plain()
+        .file("a.md", "---\n\n# Title\n\nNote: this matters.\n\n---\nrest\n")
+        .file("b.md", "---\n\n# A comment\ntitle: Bisque\n\n---\nrest\n")
+        .file("c.md", "<h1 align=\"center\">Cones</h1>\n")
+        .build()
+        .clean();
+    assert_eq!(built.titles(), ["Title", "Bisque", "Cones"]);
+    let article = built.article("a.html");
+    assert!(article.contains("this matters") && article.matches("<hr>").count() == 2, "{article}");
+}
+
+#[test]
+fn syntax_of_another_tool_gets_one_warning() {
+    let site = Site::plain().file("a.md", "# A\n\n!!! note\n    Hot\n").file("b.md", "::: tip\n");
+    let built = site.build().reports(&["a.md:3", "`!!! note`", "MkDocs", "2 pages"]);
+    assert_eq!(built.report.diagnostics().len(), 1);
+
+    let built = site.file("../mkdocs.yml", "site_name: T").build();
+    assert_eq!(built.reports(&["mkdocs.yml", "`!!! note`"]).report.diagnostics().len(), 1);
+}

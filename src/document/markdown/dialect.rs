@@ -7,15 +7,23 @@ use crate::document::maths::Definitions;
 /// What to recognise beyond CommonMark with tables, footnotes, strikethrough and task lists.
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Dialect {
-    /// Curly quotes, dashes and ellipses.
+    /// Curly quotes, dashes and ellipses, and in kramdown guillemets.
     pub smart_punctuation: bool,
-    /// `<<` and `>>` as guillemets.
-    pub guillemets: bool,
     /// Every line ending in a paragraph is a line break.
     pub hard_wrap: bool,
     pub definition_lists: bool,
     /// Whether the terms of a definition list get ids, as headings do.
     pub term_ids: bool,
+    /// Whether each line above a definition is a term of its own.
+    pub term_per_line: bool,
+    /// Whether headings that are written in HTML get ids too.
+    pub html_heading_ids: bool,
+    /// URLs and e-mail addresses are links without any markup.
+    pub bare_links: bool,
+    /// `:tada:` and GitHub's other names for emoji.
+    pub emoji: bool,
+    /// Whether the syntax of tools that trifold does not read gets a warning.
+    pub warns_of_foreign_syntax: bool,
     /// `> [!NOTE]` and its four siblings.
     pub alerts: bool,
     /// Fences tagged `admonish`, as callouts.
@@ -29,12 +37,12 @@ pub struct Dialect {
     pub toc_comments: bool,
     /// The levels of heading that a table of contents lists.
     pub toc_levels: RangeInclusive<u8>,
-    /// Accepts what CommonMark does not: tables without a header, spaces in link destinations,
-    /// Markdown straight after a closing tag, and indented HTML inside HTML.
-    pub lenient: bool,
+    /// kramdown's own rules: tables without a header, spaces in link destinations, loosely indented
+    /// lists, Markdown straight after a closing tag, and indented HTML inside HTML.
+    pub kramdown: bool,
     /// Whether HTML blocks hold Markdown without having to say `markdown="1"`.
     pub markdown_in_html: bool,
-    pub maths: Maths,
+    pub maths: MathsSyntax,
     /// Formulas as the mdbook-katex plugin finds them.
     pub katex: Option<Katex>,
     /// The macros that every formula may use.
@@ -46,15 +54,16 @@ pub struct Dialect {
     pub ids: Ids,
 }
 
-/// The delimiters of TeX.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
-pub struct Maths {
-    /// `$$..$$`.
-    pub double_dollar: bool,
-    /// `$..$`.
-    pub dollar: bool,
-    /// `\\(..\\)` and `\\[..\\]`, with Markdown's backslash escapes inside.
-    pub brackets: bool,
+/// How TeX is marked.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum MathsSyntax {
+    None,
+    /// `$..$`, `$$..$$` and fences tagged `math`.
+    GitHub,
+    /// `$$..$$`, within a line or as a block.
+    Kramdown,
+    /// `\\(..\\)`, `\\[..\\]` and `$$..$$`, with Markdown's backslash escapes inside.
+    MathJax,
 }
 
 /// The delimiters of mdbook-katex. Whatever stands between a pair is a formula.
@@ -81,35 +90,88 @@ impl Default for Katex {
 /// How ids are made up. Links from other sites depend on this, so each tool's way is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Ids {
-    /// Headings are not trimmed and keep their combining marks. Footnotes are `fn:name`.
-    Untrimmed,
-    /// Headings are trimmed and keep only letters and digits. Footnotes are `footnote-name`.
+    /// As on GitHub and in Jekyll, headings are not trimmed and keep their combining marks.
+    GitHub,
+    /// kramdown's without `input: GFM`: only ASCII is kept, from the first letter on.
+    Kramdown,
+    /// Headings are trimmed and keep only letters and digits.
     Trimmed,
+    /// mdBook 0.4's, which lower the case of ASCII only.
+    OldMdBook,
+}
+
+impl Ids {
+    pub fn is_mdbook(self) -> bool {
+        matches!(self, Self::Trimmed | Self::OldMdBook)
+    }
 }
 
 impl Default for Dialect {
-    /// trifold's own Markdown.
+    /// A plain folder's: GitHub's Markdown, with attribute lists and definition lists.
     fn default() -> Self {
         Self {
-            smart_punctuation: true,
-            guillemets: false,
+            smart_punctuation: false,
             hard_wrap: false,
             definition_lists: true,
             term_ids: false,
+            term_per_line: true,
+            html_heading_ids: true,
+            bare_links: true,
+            emoji: true,
+            warns_of_foreign_syntax: true,
             alerts: true,
             callout_fences: false,
             icons: true,
             attribute_lists: true,
             toc_comments: false,
             toc_levels: 2..=6,
-            lenient: false,
+            kramdown: false,
             markdown_in_html: false,
-            maths: Maths { double_dollar: true, dollar: true, brackets: false },
+            maths: MathsSyntax::GitHub,
             katex: None,
             macros: Definitions::default(),
             hidden_lines: true,
             hidden_line_prefixes: Vec::new(),
-            ids: Ids::Untrimmed,
+            ids: Ids::GitHub,
+        }
+    }
+}
+
+impl Dialect {
+    /// Jekyll's, before a site's settings.
+    pub fn kramdown() -> Self {
+        Self {
+            kramdown: true,
+            toc_levels: 1..=6,
+            maths: MathsSyntax::Kramdown,
+            hidden_lines: false,
+            icons: false,
+            ..Self::unlike_github()
+        }
+    }
+
+    /// mdBook 0.5's, before a book's settings.
+    pub fn mdbook() -> Self {
+        Self {
+            term_ids: true,
+            term_per_line: false,
+            attribute_lists: false,
+            toc_levels: 2..=4,
+            maths: MathsSyntax::None,
+            ids: Ids::Trimmed,
+            ..Self::unlike_github()
+        }
+    }
+
+    /// What those two have in common.
+    fn unlike_github() -> Self {
+        Self {
+            smart_punctuation: true,
+            html_heading_ids: false,
+            bare_links: false,
+            emoji: false,
+            warns_of_foreign_syntax: false,
+            ..Self::default()
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Numbers footnotes by first use and moves them to the end of the page.
+//! Numbers footnotes by first use and moves them to the end of the page, or to its marked list.
 
 use indexmap::IndexMap;
 
@@ -9,6 +9,9 @@ use crate::document::tree::{Element, Node};
 /// Tags that stand in the tree until this pass. The space keeps HTML from having them.
 const REFERENCE: &str = "footnote reference";
 const DEFINITION: &str = "footnote definition";
+
+/// The attribute of the list that `{:footnotes}` marks.
+pub const MARKER: &str = "footnotes marker";
 
 pub fn reference(label: &str, offset: usize) -> Element {
     Element::new(REFERENCE, offset).with("label", label)
@@ -54,7 +57,7 @@ pub fn gather(root: &mut Element, ids: Ids, problems: &mut Vec<Problem>) {
             format!("refer to it with `[^{label}]`, or remove it"),
         ));
     }
-    if let Some(offset) = bodies.first().map(|body| body.offset) {
+    let mut section = bodies.first().map(|body| body.offset).map(|offset| {
         let items = notes
             .used
             .iter()
@@ -63,8 +66,14 @@ pub fn gather(root: &mut Element, ids: Ids, problems: &mut Vec<Problem>) {
         let list = Element::new("ol", offset).holding(items);
         let section =
             Element::new("section", offset).with("class", "footnotes").with("role", "doc-endnotes");
-        root.children.push(section.holding([list.into()]).into());
-    }
+        section.holding([list.into()])
+    });
+    root.visit_mut(&mut |list| {
+        if list.attributes.remove(MARKER).is_some() && matches!(&*list.tag, "ul" | "ol") {
+            *list = section.take().unwrap_or_else(|| Element::new("div", list.offset));
+        }
+    });
+    root.children.extend(section.map(Node::Element));
 }
 
 impl Notes {
@@ -150,18 +159,15 @@ impl Notes {
 
 impl Note {
     fn id(&self, ids: Ids) -> String {
-        match ids {
-            Ids::Untrimmed => format!("fn:{}", self.name),
-            Ids::Trimmed => format!("footnote-{}", self.name),
-        }
+        format!("{}{}", if ids.is_mdbook() { "footnote-" } else { "fn:" }, self.name)
     }
 
     /// The id of its `nth` mark, counted from 1.
     fn mark_id(&self, nth: usize, ids: Ids) -> String {
-        match ids {
-            Ids::Untrimmed if nth == 1 => format!("fnref:{}", self.name),
-            Ids::Untrimmed => format!("fnref:{}:{}", self.name, nth - 1),
-            Ids::Trimmed => format!("fr-{}-{nth}", self.name),
+        match nth {
+            _ if ids.is_mdbook() => format!("fr-{}-{nth}", self.name),
+            1 => format!("fnref:{}", self.name),
+            _ => format!("fnref:{}:{}", self.name, nth - 1),
         }
     }
 }

@@ -5,15 +5,17 @@ use std::ops::Range;
 use html5gum::{DefaultEmitter, Tokenizer};
 
 use super::builder::Builder;
+use super::spans::formula;
 use super::tags::{self, Holds};
-use super::{attributes, toc};
-use crate::document::tree::Element;
+use super::{attributes, foreign, toc};
+use crate::base::boundary;
+use crate::document::tree::{Element, Node};
 
 /// No real tag has more attributes, and setting one takes time in proportion to their number.
 const MOST_ATTRIBUTES: usize = 200;
 
 /// A piece of HTML.
-pub enum Token {
+pub enum Piece {
     /// With whether the tag ends in `/>`.
     Start {
         element: Element,
@@ -25,7 +27,7 @@ pub enum Token {
 }
 
 /// The pieces of `html`, each with its place in it.
-pub fn tokens(html: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
+pub fn pieces(html: &str) -> impl Iterator<Item = (Piece, Range<usize>)> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Tokenizer::new_with_emitter(html, DefaultEmitter::<usize>::new_with_span())
         .flatten()
@@ -41,15 +43,15 @@ pub fn tokens(html: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
                     for (name, value) in pairs.filter(|(name, _)| attributes::is_name(name)) {
                         element.attributes.set(name, value);
                     }
-                    (Token::Start { element, closed: tag.self_closing }, tag.span)
+                    (Piece::Start { element, closed: tag.self_closing }, tag.span)
                 }
-                html5gum::Token::EndTag(tag) => (Token::End(text(&tag.name)), tag.span),
-                html5gum::Token::String(string) => (Token::Text(text(&string)), string.span),
-                html5gum::Token::Comment(comment) => (Token::Comment(text(&comment)), comment.span),
+                html5gum::Token::EndTag(tag) => (Piece::End(text(&tag.name)), tag.span),
+                html5gum::Token::String(string) => (Piece::Text(text(&string)), string.span),
+                html5gum::Token::Comment(comment) => (Piece::Comment(text(&comment)), comment.span),
                 _ => return None,
             };
-            let end = html.floor_char_boundary(span.end);
-            Some((token, html.floor_char_boundary(span.start.min(end))..end))
+            let end = boundary::floor(html, span.end);
+            Some((token, boundary::floor(html, span.start.min(end))..end))
         })
 }
 
@@ -62,16 +64,25 @@ impl Builder<'_> {
         }
     }
 
-    /// Reads up to the end of the first element whose content is not HTML, and says how far that
+    /// Reads up to the end of the first formula or element whose content is not HTML, and says how far that
     /// was.
     fn html_until_foreign(&mut self, html: &str, offset: usize) -> Option<usize> {
-        for (token, span) in tokens(html) {
-            match token {
-                Token::Start { element, .. } if is_frame(&element.tag) => {}
-                Token::Start { mut element, closed } => {
+        let mut read = 0;
+        for (piece, span) in pieces(html) {
+            read = span.end;
+            match piece {
+                Piece::Start { element, .. } if is_frame(&element.tag) => {}
+                Piece::Start { mut element, closed } => {
                     let tag = element.tag.clone();
                     let markdown = element.attributes.remove("markdown");
                     element.offset = offset + span.start;
+                    self.passes.html_code |= tag == "pre";
+                    if self.dialect.html_heading_ids
+                        && element.heading_level().is_some()
+                        && element.attributes.get("id").is_none()
+                    {
+                        element.attributes.set("id", "");
+                    }
                     if tags::is_block(&tag) {
                         self.adopt_pending(&mut element.attributes);
                     }
@@ -90,18 +101,73 @@ impl Builder<'_> {
                         return Some(span.end + length);
                     }
                 }
-                Token::End(tag) if tag == "br" => {
+                Piece::End(tag) if tag == "br" => {
                     self.stack.push(Element::new("br", offset + span.start))
                 }
-                Token::End(tag) => self.stack.close_html(&tag),
-                Token::Text(text) => self.stack.text(&text),
-                Token::Comment(comment) if self.dialect.toc_comments && comment.trim() == "toc" => {
+                Piece::End(tag) => self.stack.close_html(&tag),
+                Piece::Text(text) if self.marks.is_empty() || text.trim_ascii().is_empty() => {
+                    self.stack.text(&text)
+                }
+                Piece::Text(text) => match self.text_with_formulas(html, span.clone(), offset) {
+                    None => self.stack.text(&text),
+                    Some(end) if end > span.end => return Some(end),
+                    Some(_) => {}
+                },
+                Piece::Comment(comment) if self.dialect.toc_comments && comment.trim() == "toc" => {
+                    self.passes.contents = true;
                     self.stack.push(Element::new("ul", offset + span.start).with(toc::MARKER, ""));
                 }
-                Token::Comment(_) => {}
+                Piece::Comment(comment) if comment.trim_start().starts_with("cmdrun ") => {
+                    self.problems.push(foreign::unrun_command(offset + span.start))
+                }
+                Piece::Comment(_) => {
+                    // kramdown shows this, and so does a browser inside SVG.
+                    if let Some(rest) = html[span.start..].strip_prefix("<![CDATA[")
+                        && (self.dialect.kramdown || self.stack.is_in_literal())
+                    {
+                        let (text, after) = rest.split_once("]]>").unwrap_or((rest, ""));
+                        self.stack.text(text);
+                        return Some(html.len() - after.len());
+                    }
+                }
             }
         }
+        // A tag that never ends would take the text after it along.
+        if matches!(html.as_bytes()[read..], [b'<', letter, ..] if letter.is_ascii_alphabetic()) {
+            self.stack.text(&html[read..]);
+        }
         None
+    }
+
+    /// Adds the text at `run` of `html` if it has formulas, and returns where it or they end.
+    fn text_with_formulas(
+        &mut self,
+        html: &str,
+        run: Range<usize>,
+        offset: usize,
+    ) -> Option<usize> {
+        let mut next = formula::in_html(html, run.clone(), &self.marks);
+        if next.is_none() || self.stack.is_in_literal() {
+            return None;
+        }
+        let mut done = run.start;
+        while let Some((range, mut maths)) = next {
+            self.decoded_text(&html[done..range.start]);
+            maths.offset += offset;
+            self.stack.push(Node::Maths(maths));
+            done = range.end;
+            next = formula::in_html(html, done..run.end, &self.marks);
+        }
+        self.decoded_text(html.get(done..run.end).unwrap_or_default());
+        Some(done.max(run.end))
+    }
+
+    fn decoded_text(&mut self, html: &str) {
+        for (piece, _) in pieces(html) {
+            if let Piece::Text(text) = piece {
+                self.stack.text(&text);
+            }
+        }
     }
 
     /// Adds the start of `rest` to the element just opened, if that holds a script or Markdown.
@@ -114,7 +180,7 @@ impl Builder<'_> {
         offset: usize,
     ) -> Option<usize> {
         let holds = tags::holds(tag, markdown, self.markdown_in_html);
-        if !tags::is_script(tag) && (holds == Holds::Html || !self.dialect.lenient) {
+        if !tags::is_script(tag) && (holds == Holds::Html || !self.dialect.kramdown) {
             return None;
         }
         let content = &rest[..content_length(tag, rest)];

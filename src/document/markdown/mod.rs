@@ -3,10 +3,12 @@
 //! Text and a [`Dialect`] go in, and an [`Element`] comes out in which every tag is closed and no
 //! id is repeated. Nothing here knows of files or of other pages.
 //!
-//! [`scan`] hides what pulldown-cmark does not know, [`events`] and [`html`] grow the tree on a
-//! [`stack`], and the remaining modules are small passes over the finished tree.
+//! [`reading`] has pulldown-cmark turn the text into [`tokens`], and finds the dialect's [`spans`]
+//! among them. [`elements`] and [`html`] grow the tree from those on a [`stack`], and small passes
+//! over the finished tree add footnotes, ids and the like.
 
 mod allowance;
+mod amend;
 mod attributes;
 mod builder;
 mod callout;
@@ -14,28 +16,33 @@ mod cjk;
 mod code;
 mod component;
 mod dialect;
-mod events;
+mod elements;
+mod emoji;
 mod footnotes;
+mod foreign;
 mod html;
 mod ids;
+mod kramdown;
+mod lines;
 mod mixed;
+mod reading;
 mod reference;
-mod scan;
+mod spans;
 mod stack;
-mod table;
 mod tags;
 #[cfg(test)]
 mod tests;
+mod title;
 mod toc;
-mod typography;
+mod tokens;
 mod write;
 
 use self::builder::Builder;
-#[allow(unused_imports)]
-pub use self::dialect::{Delimiters, Dialect, Ids, Katex, Maths as MathsDelimiters};
+pub use self::dialect::{Delimiters, Dialect, Ids, Katex, MathsSyntax};
 pub use self::mixed::parse_mixed;
 pub use self::reference::Reference;
 pub use self::tags::is_block;
+pub use self::title::first_heading;
 pub use self::toc::is_unlisted;
 pub use self::write::WriteHtml;
 use super::tree::Element;
@@ -57,7 +64,8 @@ pub fn parse(text: &str, dialect: &Dialect) -> Parse {
 
 /// Parses a page of HTML, in which nothing is Markdown.
 pub fn parse_html(text: &str) -> Parse {
-    let dialect = Dialect::default();
+    let (maths, html_heading_ids, icons) = (MathsSyntax::None, false, false);
+    let dialect = Dialect { maths, html_heading_ids, icons, ..Dialect::default() };
     let mut builder = Builder::new(&dialect);
     builder.html(text, 0);
     builder.finish()
@@ -68,23 +76,6 @@ pub fn to_html(text: &str, dialect: &Dialect) -> String {
     let mut html = String::new();
     html.nodes(&parse(text, dialect).root.children);
     html
-}
-
-/// The text of the heading that a page opens with, without parsing the rest of the page.
-pub fn first_heading(text: &str, dialect: &Dialect) -> Option<String> {
-    let mut rest = text.trim_start();
-    while let Some((_, after)) =
-        rest.strip_prefix("<!--").and_then(|comment| comment.split_once("-->"))
-    {
-        rest = after.trim_start();
-    }
-    // An underlined heading takes two lines.
-    let lines = if rest.starts_with('#') { 1 } else { 2 };
-    let end = rest.split_inclusive('\n').take(lines).map(str::len).sum();
-    let root = parse(&rest[..end], dialect).root;
-    let heading =
-        root.children.first()?.as_element().filter(|element| element.heading_level().is_some())?;
-    Some(heading.label()).filter(|label| !label.is_empty())
 }
 
 /// Undoes Markdown's backslash escapes.

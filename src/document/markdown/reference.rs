@@ -47,6 +47,12 @@ impl<'a> Reference<'a> {
     }
 }
 
+/// Whether a link is one of those that [`is_meant`] let through.
+pub fn is_undefined(kind: LinkType, url: &str) -> bool {
+    use LinkType::{CollapsedUnknown, ReferenceUnknown, ShortcutUnknown};
+    matches!(kind, CollapsedUnknown | ReferenceUnknown | ShortcutUnknown) && url.is_empty()
+}
+
 /// The element for a reference, before its text is added.
 pub fn open(label: &str, offset: usize) -> Element {
     Element::new(TAG, offset).with("label", label)

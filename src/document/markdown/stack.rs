@@ -26,7 +26,7 @@ struct Open {
 #[derive(PartialEq)]
 enum Opener {
     Markdown,
-    /// With its start tag as written, if HTML has no such tag.
+    /// With its start tag as written, if that is prose unless it is closed.
     Html(Option<String>),
     /// It has been ended, but something inside it has not.
     Ended,
@@ -39,7 +39,10 @@ impl Stack {
 
     /// The innermost open element.
     pub fn top(&mut self) -> &mut Element {
-        self.open.last_mut().map_or(&mut self.root, |open| &mut open.element)
+        match &mut *self.open {
+            [.., open] => &mut open.element,
+            [] => &mut self.root,
+        }
     }
 
     /// The innermost open element with this tag.
@@ -49,7 +52,24 @@ impl Stack {
 
     /// Whether the innermost open element came from an HTML tag.
     pub fn is_in_html(&self) -> bool {
-        self.open.last().is_some_and(|open| matches!(open.opener, Opener::Html(_)))
+        matches!(&*self.open, [.., Open { opener: Opener::Html(_), .. }])
+    }
+
+    /// Whether text here would be something other than prose.
+    pub fn is_in_literal(&self) -> bool {
+        self.open.iter().any(|open| tags::is_literal(&open.element.tag))
+    }
+
+    /// The character that the innermost open element ends in so far.
+    pub fn last_character(&mut self) -> Option<char> {
+        let mut children = &self.top().children;
+        loop {
+            match children.last()? {
+                Node::Text(text) => return text.chars().next_back(),
+                Node::Element(element) => children = &element.children,
+                _ => return None,
+            }
+        }
     }
 
     pub fn push(&mut self, node: impl Into<Node>) {
@@ -58,10 +78,11 @@ impl Stack {
 
     /// Appends text, joining it to any text before it.
     pub fn text(&mut self, text: &str) {
-        match self.top().children.last_mut() {
-            Some(Node::Text(last)) => last.push_str(text),
+        let children = &mut self.top().children;
+        match &mut **children {
+            [.., Node::Text(last)] => last.push_str(text),
             _ if text.is_empty() => {}
-            _ => self.push(text),
+            _ => children.push(Node::Text(text.to_owned())),
         }
     }
 
@@ -81,6 +102,9 @@ impl Stack {
             self.overflow -= 1;
             return;
         }
+        if let [.., Open { opener: Opener::Markdown, .. }] = &*self.open {
+            return self.pop_to(self.open.len() - 1);
+        }
         let Some(index) = self.open.iter().rposition(|open| open.opener == Opener::Markdown) else {
             return;
         };
@@ -96,6 +120,13 @@ impl Stack {
         }
     }
 
+    /// Closes a paragraph, and leaves it out if it holds nothing.
+    pub fn close_unless_blank(&mut self) {
+        self.close();
+        let is_blank = |p: &Element| p.tag == "p" && p.children.iter().all(Node::is_blank);
+        self.top().children.pop_if(|last| last.as_element().is_some_and(is_blank));
+    }
+
     /// Opens an element for the HTML start tag `written`.
     pub fn open_html(&mut self, element: Element, written: &str) {
         self.end_optional(&element.tag);
@@ -104,7 +135,11 @@ impl Stack {
         }
         let is_foreign =
             || self.open.iter().any(|open| matches!(&*open.element.tag, "svg" | "math"));
-        let unknown = (!tags::is_known(&element.tag) && !is_foreign()).then(|| written.into());
+        // An unclosed script would hide all that follows it.
+        let may_be_prose = tags::is_script(&element.tag)
+            || element.tag == "textarea"
+            || !tags::is_known(&element.tag) && !is_foreign();
+        let unknown = may_be_prose.then(|| written.into());
         self.open.push(Open { element, opener: Opener::Html(unknown) });
     }
 
@@ -153,7 +188,7 @@ impl Stack {
 
     /// Closes the element at `index`, those inside it, and those that were only waiting for it.
     fn pop_to(&mut self, mut index: usize) {
-        while index > 0 && self.open[index - 1].opener == Opener::Ended {
+        while index > 0 && matches!(self.open[index - 1].opener, Opener::Ended) {
             index -= 1;
         }
         while self.open.len() > index
@@ -165,7 +200,7 @@ impl Stack {
                 self.top().children.extend(element.children);
                 self.note_shown_tag(&written);
             } else {
-                self.push(element);
+                self.top().children.push(Node::Element(element));
             }
         }
     }

@@ -37,6 +37,11 @@ pub fn is_script(tag: &str) -> bool {
     matches!(tag, "script" | "style")
 }
 
+/// Whether the content is something other than prose, in which no emoji or formula is looked for.
+pub fn is_literal(tag: &str) -> bool {
+    is_script(tag) || matches!(tag, "code" | "kbd" | "math" | "pre" | "samp" | "svg" | "textarea")
+}
+
 /// Whether a start tag `next` ends the element `open`, whose end tag is optional.
 pub fn ends(next: &str, open: &str) -> bool {
     match open {

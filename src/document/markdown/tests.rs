@@ -1,21 +1,26 @@
 use super::*;
 use crate::document::tree::{Code, Maths};
 
-/// Options choose the dialect: `plain` by default, `lenient` or `book`, and then single switches.
+/// Options choose the dialect: a plain folder's by default, `kramdown` or `book`, and then single
+/// switches.
 fn dialect(options: &str) -> Dialect {
+    let pair = |left: &str, right: &str| Delimiters { left: left.into(), right: right.into() };
     let mut dialect = Dialect::default();
     for option in options.split_whitespace() {
         match option {
-            "lenient" => {
-                (dialect.lenient, dialect.guillemets, dialect.maths.dollar) = (true, true, false)
-            }
-            "book" => {
-                (dialect.attribute_lists, dialect.ids, dialect.term_ids, dialect.maths) =
-                    (false, Ids::Trimmed, true, Default::default())
+            "kramdown" => dialect = Dialect::kramdown(),
+            "book" => dialect = Dialect::mdbook(),
+            "old-ids" => dialect.ids = Ids::OldMdBook,
+            "ascii-ids" => dialect.ids = Ids::Kramdown,
+            "smart" => dialect.smart_punctuation = true,
+            "katex" => dialect.katex = Some(Katex::default()),
+            "katex-brackets" => {
+                dialect.katex =
+                    Some(Katex { block: pair(r"\[", r"\]"), inline: pair(r"\(", r"\)") })
             }
             "markdown-in-html" => dialect.markdown_in_html = true,
             "hard-wrap" => dialect.hard_wrap = true,
-            "brackets" => dialect.maths.brackets = true,
+            "mathjax" => dialect.maths = MathsSyntax::MathJax,
             "plugins" => (dialect.callout_fences, dialect.toc_comments) = (true, true),
             other => panic!("unknown option {other}"),
         }
@@ -85,4 +90,8 @@ fn the_first_heading_is_found_without_the_rest() {
     assert_eq!(heading("\n<!-- a\nb -->\n# The `kiln` {#k}\ntext").as_deref(), Some("The kiln"));
     assert_eq!(heading("Glaze\n=====\ntext").as_deref(), Some("Glaze"));
     assert_eq!(heading("text\n\n# Late"), None);
+    let banner = "<p><img src=a.png></p>\n<h1 align=\"center\">\n  Cones\n</h1>\n\ntext";
+    assert_eq!(heading(banner).as_deref(), Some("Cones"));
+    assert_eq!(heading("<div>\n\n![](a.png)\n\n# Cones\n\n</div>").as_deref(), Some("Cones"));
+    assert_eq!(heading("<p>text</p>\n<h1>Late</h1>"), None);
 }

@@ -15,11 +15,6 @@ pub fn is_unlisted(heading: &Element) -> bool {
 }
 
 pub fn fill(root: &mut Element, levels: &RangeInclusive<u8>) {
-    let mut is_wanted = false;
-    root.visit_mut(&mut |element| is_wanted |= element.attributes.get(MARKER).is_some());
-    if !is_wanted {
-        return;
-    }
     let mut links = Vec::new();
     root.visit_mut(&mut |heading| {
         let level =

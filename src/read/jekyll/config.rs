@@ -1,6 +1,5 @@
 //! Reads `_config.yml`. A key that is unknown or of the wrong kind is ignored, as Jekyll does.
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::collection::Collections;
@@ -9,7 +8,6 @@ use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::url;
 use crate::base::value::{Value, Yaml};
 use crate::disk::input::{Input, real_path};
-use crate::document::markdown::{Dialect, Ids, MathsDelimiters};
 
 /// A site's `_config.yml`.
 pub struct Config {
@@ -120,29 +118,4 @@ impl Config {
         };
         (if host > 0 { origin } else { "" }.into(), url::decode(&base).into())
     }
-
-    /// kramdown's Markdown, with the options that the site gives it.
-    pub fn dialect(&self) -> Dialect {
-        let options = self.get("kramdown");
-        let is_on = |key| options.get(key).as_bool() == Some(true);
-        Dialect {
-            guillemets: true,
-            hard_wrap: is_on("hard_wrap"),
-            toc_levels: levels(options.get("toc_levels")).unwrap_or(1..=6),
-            lenient: true,
-            markdown_in_html: is_on("parse_block_html"),
-            maths: MathsDelimiters { double_dollar: true, dollar: false, brackets: false },
-            hidden_lines: false,
-            icons: false,
-            ids: Ids::Untrimmed,
-            ..Dialect::default()
-        }
-    }
-}
-
-/// Reads `2..3`, `2,3` or `[2, 3]`.
-fn levels(setting: &Value) -> Option<RangeInclusive<u8>> {
-    let text = setting.texts().join(",");
-    let levels = || text.split(['.', ',']).filter_map(|level| level.trim().parse().ok());
-    Some(levels().min()?..=levels().max()?)
 }

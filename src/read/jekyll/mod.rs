@@ -9,6 +9,7 @@ mod collection;
 mod config;
 mod context;
 mod defaults;
+mod dialect;
 mod discover;
 mod document;
 mod expand;

@@ -10,7 +10,7 @@ use crate::base::url;
 use crate::disk::input::{Found, Input};
 
 /// The plugins whose work trifold does itself, without `jekyll-` in front.
-const COVERED_PLUGINS: [&str; 19] = [
+const COVERED_PLUGINS: [&str; 20] = [
     "commonmark",
     "commonmark-ghpages",
     "default-layout",
@@ -19,6 +19,7 @@ const COVERED_PLUGINS: [&str; 19] = [
     "github-metadata",
     "github-pages",
     "include-cache",
+    "jemoji",
     "just-the-docs",
     "mermaid",
     "optional-front-matter",

@@ -7,7 +7,7 @@ use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::url;
 use crate::base::value::{self, Value};
 use crate::disk::input::{Input, real_path};
-use crate::document::markdown::{Dialect, Ids, MathsDelimiters};
+use crate::document::markdown::Dialect;
 use crate::document::maths::Definitions;
 use crate::project::settings::{ColorScheme, Playground, Settings};
 use crate::read::{Asset, Content, Redirect};
@@ -57,40 +57,7 @@ impl Config {
     }
 
     pub fn dialect(&self) -> Dialect {
-        let html = self.html();
-        let flag = |key| html.get(key).as_bool();
-        // 0.5 refuses these keys, and turned smart punctuation on. That changes headings' ids.
-        let is_old = flag("copy-fonts").is_some()
-            || ["multilingual", "author"]
-                .iter()
-                .any(|key| !self.table.get("book").get(key).is_nil());
-        let (has, mathjax) =
-            (|plugin| plugins::has(&self.table, plugin), flag("mathjax-support") == Some(true));
-        let prefixes = html.get("code").get("hidelines").entries();
-        Dialect {
-            smart_punctuation: flag("smart-punctuation")
-                .or(flag("curly-quotes"))
-                .unwrap_or(!is_old),
-            definition_lists: flag("definition-lists") != Some(false),
-            term_ids: true,
-            alerts: flag("admonitions") != Some(false),
-            callout_fences: has("admonish"),
-            attribute_lists: false,
-            toc_comments: has("toc"),
-            toc_levels: 2..=4,
-            maths: MathsDelimiters {
-                double_dollar: mathjax || has("katex"),
-                dollar: has("katex"),
-                brackets: mathjax,
-            },
-            katex: plugins::katex(&self.table),
-            macros: self.macros.clone(),
-            hidden_line_prefixes: prefixes
-                .filter_map(|(language, prefix)| Some((language.into(), prefix.to_text()?)))
-                .collect(),
-            ids: Ids::Trimmed,
-            ..Dialect::default()
-        }
+        Dialect { macros: self.macros.clone(), ..super::dialect::of(&self.table) }
     }
 
     pub fn configure(&self, settings: &mut Settings) {

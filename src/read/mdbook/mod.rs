@@ -1,6 +1,7 @@
 //! mdBook books, 0.4 and 0.5: `book.toml` for the settings and `SUMMARY.md` for the pages.
 
 mod config;
+mod dialect;
 mod environment;
 mod plugins;
 pub mod summary;
@@ -132,7 +133,13 @@ impl Format for Book {
     }
 
     fn read(&self, path: &str, file: &Arc<Path>, text: String) -> Result<Manuscript> {
-        Ok(Manuscript::whole(path, file, text))
+        // mdBook has no front matter of its own, so what cannot be read as that is Markdown.
+        let has_keys = |chapter: &Manuscript| chapter.front_matter.entries().next().is_some();
+        let split = text
+            .starts_with("---")
+            .then(|| Manuscript::split(path, file, text.clone(), self.yaml()));
+        let chapter = split.and_then(Result::ok).filter(has_keys);
+        Ok(chapter.unwrap_or_else(|| Manuscript::whole(path, file, text)))
     }
 
     fn arrange(&self, material: Material, faults: &mut Vec<Diagnostic>) -> Result<Sources> {

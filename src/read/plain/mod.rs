@@ -23,6 +23,8 @@ pub struct Folder {
     root: PathBuf,
     /// The heading of the home page, if nothing else names the site.
     title: Option<String>,
+    /// The settings of MkDocs, if the folder was written for that.
+    mkdocs: Option<PathBuf>,
 }
 
 impl Folder {
@@ -37,7 +39,11 @@ impl Folder {
                 .or_else(|| markdown::first_heading(home.body.as_str(), &Dialect::default()))
         };
         let title = ["index.md", "README.md"].into_iter().filter(|_| needs_title).find_map(title);
-        Self { root: root.into(), title: title.filter(|title| !title.contains("{{")) }
+        // MkDocs keeps its settings beside a folder of this name.
+        let project = root.parent().filter(|_| root.ends_with("docs"));
+        let places = [root].into_iter().chain(project);
+        let mkdocs = places.map(|place| place.join("mkdocs.yml")).find(|file| input.is_file(file));
+        Self { root: root.into(), title: title.filter(|title| !title.contains("{{")), mkdocs }
     }
 }
 
@@ -47,7 +53,7 @@ impl Format for Folder {
     }
 
     fn dialect(&self) -> Dialect {
-        Dialect::default()
+        Dialect { warns_of_foreign_syntax: self.mkdocs.is_none(), ..Dialect::default() }
     }
 
     fn configure(&self, settings: &mut Settings) {
@@ -62,6 +68,7 @@ impl Format for Folder {
         excluded: &dyn Fn(&str) -> bool,
         faults: &mut Vec<Diagnostic>,
     ) -> Result<Listing> {
+        faults.extend(self.mkdocs.as_deref().map(mkdocs_warning));
         let is_package = input.is_file(&self.root.join("Cargo.toml"));
         let keep = |path: &str, _| {
             let name = url::file_name(path);
@@ -138,4 +145,12 @@ impl Format for Folder {
             expander: Box::new(Directives { package: material.package.cloned() }),
         })
     }
+}
+
+fn mkdocs_warning(settings: &Path) -> Diagnostic {
+    let message = "this site is written for MkDocs, whose settings are not read and whose \
+        `!!! note` and `=== \"Tab\"` are shown as text";
+    Diagnostic::warning(message)
+        .in_file(settings)
+        .hint("remove this file, and trifold will point out the syntax that is left to rewrite")
 }

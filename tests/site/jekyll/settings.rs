@@ -140,3 +140,14 @@ fn a_copied_colour_scheme_may_import_the_old_themes_files() {
     site.write("_sass/color_schemes/light.scss", "@import 'glazes';");
     site.build().fails(&["light.scss:1", "import"]);
 }
+
+#[test]
+fn the_converter_and_its_plugins_choose_the_markdown() {
+    let article = |config| {
+        let site = Site::jekyll(config).page("a.md", "title: A", "https://example.org -- :tada:");
+        site.build().clean().article("a.html")
+    };
+    assert!(article("").contains("<p>https://example.org – :tada:"));
+    assert!(article("plugins: [jemoji]").contains("<p>https://example.org – 🎉"));
+    assert!(article("markdown: GFM").contains(">https://example.org</a> -- :tada:"));
+}

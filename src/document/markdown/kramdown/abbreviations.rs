@@ -1,27 +1,11 @@
-//! Passes that rewrite prose and leave code alone: guillemets and abbreviations.
+//! Explains abbreviations wherever the prose of a finished tree has them.
 
 use foldhash::HashMap;
 
-use super::allowance::Allowance;
-use super::tags;
+use crate::base::boundary;
+use crate::document::markdown::allowance::Allowance;
+use crate::document::markdown::{reference, tags};
 use crate::document::tree::{Element, Node};
-
-/// Turns `<<` and `>>` into « and ».
-pub fn guillemets(root: &mut Element) {
-    visit_prose(root, &mut |parent| {
-        for child in &mut parent.children {
-            if let Node::Text(text) = child
-                && (text.contains("<<") || text.contains(">>"))
-            {
-                *text = text
-                    .replace("<< ", "«\u{A0}")
-                    .replace(" >>", "\u{A0}»")
-                    .replace("<<", "«")
-                    .replace(">>", "»");
-            }
-        }
-    });
-}
 
 /// Wraps each defined abbreviation in `<abbr>`, where it stands as whole words.
 pub fn abbreviate(root: &mut Element, definitions: &[(String, String)], allowance: &Allowance) {
@@ -76,25 +60,12 @@ pub fn abbreviate(root: &mut Element, definitions: &[(String, String)], allowanc
 /// The letters and digits that `text` starts with, or else its first character.
 fn first_word(text: &str) -> &str {
     let end = text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len());
-    &text[..text.ceil_char_boundary(end.max(1))]
+    &text[..boundary::ceil(text, end.max(1))]
 }
 
 /// Calls `visit` on each element whose text is prose, the innermost first.
 fn visit_prose(element: &mut Element, visit: &mut impl FnMut(&mut Element)) {
-    if tags::is_script(&element.tag)
-        || matches!(
-            &*element.tag,
-            super::reference::TAG
-                | "abbr"
-                | "code"
-                | "kbd"
-                | "math"
-                | "pre"
-                | "samp"
-                | "svg"
-                | "textarea"
-        )
-    {
+    if tags::is_literal(&element.tag) || matches!(&*element.tag, "abbr" | reference::TAG) {
         return;
     }
     for child in element.children.iter_mut().filter_map(Node::as_element_mut) {
