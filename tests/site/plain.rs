@@ -139,3 +139,11 @@ fn syntax_of_another_tool_gets_one_warning() {
     let built = site.file("../mkdocs.yml", "site_name: T").build();
     assert_eq!(built.reports(&["mkdocs.yml", "`!!! note`"]).report.diagnostics().len(), 1);
 }
+
+#[test]
+fn punctuation_stays_as_typed_unless_it_is_set_to_be_smart() {
+    let site = Site::plain().file("a.md", "## The --out flag\n");
+    assert!(site.build().article("a.html").contains("id=\"the---out-flag\">The --out flag"));
+    let site = site.file("trifold.toml", "smart-punctuation = true");
+    assert!(site.build().article("a.html").contains("id=\"the-out-flag\">The –out flag"));
+}

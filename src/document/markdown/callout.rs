@@ -46,7 +46,7 @@ pub fn fenced(info: &str, offset: usize) -> Option<Element> {
         Some(id) => callout.with("id", id),
         None => callout
             .with("id", "")
-            .with(ids::STEM, format!("admonition-{}", ids::heading_id(&title, Ids::Trimmed))),
+            .with(ids::STEM, format!("admonition-{}", ids::heading_id(&title, Ids::MdBook))),
     })
 }
 

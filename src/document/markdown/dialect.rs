@@ -95,14 +95,14 @@ pub enum Ids {
     /// kramdown's without `input: GFM`: only ASCII is kept, from the first letter on.
     Kramdown,
     /// Headings are trimmed and keep only letters and digits.
-    Trimmed,
+    MdBook,
     /// mdBook 0.4's, which lower the case of ASCII only.
     OldMdBook,
 }
 
 impl Ids {
     pub fn is_mdbook(self) -> bool {
-        matches!(self, Self::Trimmed | Self::OldMdBook)
+        matches!(self, Self::MdBook | Self::OldMdBook)
     }
 }
 
@@ -158,7 +158,7 @@ impl Dialect {
             attribute_lists: false,
             toc_levels: 2..=4,
             maths: MathsSyntax::None,
-            ids: Ids::Trimmed,
+            ids: Ids::MdBook,
             ..Self::unlike_github()
         }
     }

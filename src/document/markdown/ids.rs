@@ -25,7 +25,7 @@ pub fn heading_id(text: &str, ids: Ids) -> String {
             let ascii = text.chars().filter(|&c| c.is_ascii() && c != '_');
             ascii.map(|c| c.to_ascii_lowercase()).filter_map(kept_by_github).collect()
         }
-        Ids::Trimmed => text.trim().to_lowercase().chars().filter_map(kept_by_mdbook).collect(),
+        Ids::MdBook => text.trim().to_lowercase().chars().filter_map(kept_by_mdbook).collect(),
         Ids::OldMdBook => {
             let text = text.replace(['<', '>', '&'], "").to_ascii_lowercase();
             text.trim().trim_start_matches('#').trim().chars().filter_map(kept_by_mdbook).collect()

@@ -14,12 +14,12 @@ use crate::project::package::Package;
 const FILE: &str = "trifold.toml";
 
 #[rustfmt::skip]
-const KEYS: [&str; 34] = [
+const KEYS: [&str; 35] = [
     "accent", "allow-links", "authors", "baseurl", "book", "branch", "color-scheme", "css",
     "description", "direction", "edit-url", "exclude", "favicon", "fonts", "footer", "head",
     "include", "js", "language", "last-updated", "links", "logo", "logo-dark", "min-pages",
     "offline", "offline-exclude", "package", "paper", "playground", "redirects", "repository",
-    "search", "title", "url",
+    "search", "smart-punctuation", "title", "url",
 ];
 
 /// One table of settings, and the file that it stands in.
@@ -43,6 +43,8 @@ pub struct Requests {
     pub redirects: Vec<(String, String, Location)>,
     /// The branch that links into the repository lead to.
     pub branch: Option<String>,
+    /// Whether quotes, dashes and ellipses are made typographic, if not as the format has it.
+    pub smart_punctuation: Option<bool>,
 }
 
 /// The tables that apply to the site in `source`, the weakest first.
@@ -140,6 +142,7 @@ impl Layer {
                 "exclude" => requests.exclude.extend(field.patterns()?),
                 "include" => requests.include.extend(field.patterns()?),
                 "redirects" => requests.redirects.extend(field.redirects()?),
+                "smart-punctuation" => requests.smart_punctuation = Some(field.flag()?),
                 "allow-links" => settings.allow_links.extend(field.texts()?),
                 "min-pages" => settings.min_pages = field.count()?,
                 _ => {

@@ -25,7 +25,7 @@ pub fn of(config: &Value) -> Dialect {
         hidden_line_prefixes: prefixes
             .filter_map(|(language, prefix)| Some((language.into(), prefix.to_text()?)))
             .collect(),
-        ids: if is_old { Ids::OldMdBook } else { Ids::Trimmed },
+        ids: if is_old { Ids::OldMdBook } else { Ids::MdBook },
         ..Dialect::mdbook()
     }
 }

@@ -71,6 +71,7 @@ impl Setup {
         }
         settings.finish(overrides);
         let mut dialect = format.dialect();
+        dialect.smart_punctuation = requests.smart_punctuation.unwrap_or(dialect.smart_punctuation);
         dialect.icons &= !settings.loads_font_awesome();
         Ok(Self {
             settings: settings.into(),
