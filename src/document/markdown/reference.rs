@@ -101,7 +101,9 @@ fn is_path(label: &str) -> bool {
 /// Whether a link could have this text, unlike the `i`, `1` and `a-z` of indices and patterns.
 fn is_wordy(text: &str) -> bool {
     let is_letter = |c: &char| c.is_alphabetic() || *c == '`';
-    let without_ranges = text.replace("a-z", "").replace("A-Z", "");
+    // Its start says enough, and nested brackets would each read all of it.
+    let start: String = text.chars().take(40).collect();
+    let without_ranges = start.replace("a-z", "").replace("A-Z", "");
     without_ranges.chars().filter(is_letter).nth(1).is_some()
 }
 
