@@ -77,7 +77,8 @@ function makeEditor(pre, code, isNumbered) {
     if (document.execCommand("insertText", false, `\n${indent}`)) event.preventDefault();
   });
 
-  code.ariaHidden = "true";
+  // The field stands for the code, to screen readers as well.
+  code.inert = true;
   pre.removeAttribute("tabindex");
   pre.classList.add("tf-editor");
   pre.append(field);

@@ -43,14 +43,16 @@ pub fn commands(code: &Code) -> Option<String> {
 enum Waiting<'a> {
     NextLine,
     Quote(char),
-    /// For the word that ends a here-document.
+    /// For the line that ends a here-document, a loop or a condition.
     Word(&'a str),
 }
 
 impl<'a> Waiting<'a> {
     fn after(line: &'a str, before: Option<Self>) -> Option<Self> {
         let mut quote = match before {
-            Some(Self::Word(word)) => return before.filter(|_| line.trim() != word),
+            Some(Self::Word(word)) => {
+                return before.filter(|_| line.trim_matches('\t').trim_end() != word);
+            }
             Some(Self::Quote(quote)) => Some(quote),
             _ => None,
         };
@@ -71,7 +73,7 @@ impl<'a> Waiting<'a> {
         }
         let command = line[..end].trim_end();
         let goes_on = ["\\", "|", "&&"].iter().any(|sign| command.ends_with(sign));
-        let word = || here_document(command).map(Self::Word);
+        let word = || here_document(command).or_else(|| block_end(command)).map(Self::Word);
         quote.map(Self::Quote).or_else(word).or(goes_on.then_some(Self::NextLine))
     }
 }
@@ -81,6 +83,15 @@ fn here_document(command: &str) -> Option<&str> {
     let rest = command.split_once("<<")?.1.trim_start_matches(['-', ' ', '\'', '"', '\\']);
     let word = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
     word.starts_with(char::is_uppercase).then_some(word)
+}
+
+/// The word that ends the loop or the condition which a command opens, if it does.
+fn block_end(command: &str) -> Option<&'static str> {
+    match command.split_whitespace().next()? {
+        "for" | "while" | "until" if command.ends_with("do") => Some("done"),
+        "if" if command.ends_with("then") => Some("fi"),
+        _ => None,
+    }
 }
 
 /// The lines that are shown.
@@ -124,6 +135,7 @@ mod tests {
             ("console", "Welcome\nme@kiln:~$ ls\n", Some("ls")),
             ("console", "$ cat <<EOF\nit's\nEOF\nit's\n", Some("cat <<EOF\nit's\nEOF")),
             ("console", "$ echo 'a\n> b'\na\nb\n", Some("echo 'a\nb'")),
+            ("console", "$ for a; do\n>   ls\n> done\nb\n", Some("for a; do\n  ls\ndone")),
             ("sh", "# First\n$ ls # it's short\na\n", Some("ls # it's short")),
             ("python", ">>> if a:\n...     b\n1\n", Some("if a:\n    b")),
             ("console", "$ ls\n$ pwd\n", None),

@@ -33,9 +33,9 @@ impl Extra {
             (Users::All, _) => true,
             (_, None) => false,
             (Users::WithImage, Some(facts)) => facts.has_image,
-            (Users::WithClass(classes), Some(facts)) => {
-                facts.classes.iter().any(|class| classes.contains(&class.as_str()))
-            }
+            (Users::WithClass(classes), Some(facts)) => classes.iter().any(|&class| {
+                facts.classes.binary_search_by(|has| has.as_str().cmp(class)).is_ok()
+            }),
         }
     }
 }
@@ -59,7 +59,7 @@ pub fn extras(theme: &Theme, settings: &Settings) -> Vec<Extra> {
     let options = format!("window.trifoldPlayground = {options};\n");
     let components = [
         // The editor draws its lines as marked ones are drawn.
-        ("marks", with(&[Some("tf-marks"), edits]), Vec::new()),
+        ("marks", with(&[Some("tf-marks"), Some("listing"), edits]), Vec::new()),
         ("diagrams", with(&[Some("diagram")]), Vec::new()),
         ("schemes", schemes, Vec::new()),
         ("images", Users::WithImage, vec![text("_words.js"), text("images.js")]),

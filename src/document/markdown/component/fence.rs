@@ -19,14 +19,13 @@ impl Fence {
     pub fn parse(info: &str) -> Self {
         let mut fence = Self::default();
         // Some tools write `{.python}`, `c?line_numbers=true`, `js:a.js` or `rust{2}`.
+        if info.trim_start().strip_prefix('{').is_some_and(is_list) {
+            return Self { highlighted: vec![info.into()], ..fence };
+        }
         let info = info.trim().trim_start_matches(['{', '.', ',', ' ']);
         let end = info.find([',', ' ', '\t', '{', '}', '?', ':', '=']).unwrap_or(info.len());
         let (language, rest) = match info.split_at(end) {
             (name, rest) if name == "linenos" || rest.starts_with('=') => ("", info),
-            (name, _) if name.starts_with(|c: char| c.is_ascii_digit()) && is_list(info) => {
-                fence.highlighted.push(info.into());
-                ("", "")
-            }
             (name, rest) if rest.starts_with(['?', ':']) => {
                 (name, rest.trim_start_matches(|c| !matches!(c, ',' | ' ' | '\t' | '{')))
             }
@@ -123,6 +122,7 @@ mod tests {
             ("rust {2, 4-5} ignore", "rust||[2, 4, 5]|0|ignore"),
             ("rust{2,4}", "rust||[2, 4]|0|"),
             ("{1,3}", "||[1, 3]|0|"),
+            ("6502", "6502||[]|0|"),
             ("title=a.txt", "|a.txt|[]|0|"),
             (r#"go {linenos=table,hl_lines=[1,"3-4"],linenostart=9}"#, "go||[1, 3, 4]|9|"),
             ("{.python}", "python||[]|0|"),

@@ -26,7 +26,7 @@ pub fn adopt(parent: &mut Element, dialect: &Dialect, problems: &mut Vec<Problem
         adopt(element, dialect, problems);
         match &*element.tag {
             "img" => keep_to_scheme(element, "src"),
-            "a" => keep_to_scheme(element, "href"),
+            "a" if holds_image(element) => keep_to_scheme(element, "href"),
             "i" if dialect.icons => problems.extend(icon::draw(element).err()),
             "listing" => listing::to_figure(element, dialect),
             "blockquote" if dialect.alerts => callout::mark_titled_alert(element),
@@ -37,6 +37,10 @@ pub fn adopt(parent: &mut Element, dialect: &Dialect, problems: &mut Vec<Problem
             *child = Node::Callout(Box::new(callout));
         }
     }
+}
+
+fn holds_image(link: &Element) -> bool {
+    link.children.iter().filter_map(Node::as_element).any(|child| child.tag == "img")
 }
 
 fn keep_to_scheme(element: &mut Element, attribute: &'static str) {
