@@ -17,9 +17,6 @@ use crate::base::url::{self, Parts};
 use crate::project::settings::Settings;
 use crate::read::{PageId, Sources};
 
-/// The files that every site gets unless it has its own.
-const GENERATED: [&str; 5] = [CONTENTS, "404.html", "llms.txt", "robots.txt", "sitemap.xml"];
-
 /// What a path in the trees belongs to.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Owner {
@@ -321,7 +318,7 @@ impl Routes {
             Some(Owner::Page(page)) => Some(Target::page(*page)),
             Some(Owner::Redirect(Some(target))) => Some(target.clone()),
             Some(Owner::Asset | Owner::Redirect(None)) => Some(Target::file(path)),
-            None => GENERATED.contains(&path).then(|| Target::file(path)),
+            None => (path == CONTENTS || self.settings.adds_file(path)).then(|| Target::file(path)),
         }
     }
 

@@ -5,6 +5,7 @@
 mod book;
 mod components;
 mod crawler;
+mod crawlers;
 mod guarantees;
 mod harness;
 mod incremental;

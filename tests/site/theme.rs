@@ -80,7 +80,6 @@ fn crawlers_get_full_urls_and_the_offline_tree_gets_none() {
     assert_eq!(facts["url"], address);
     assert_eq!(facts["description"], "Ripens off the tree.");
     assert!(built.html("sitemap.xml").contains(&format!("<loc>{address}</loc>")));
-    assert!(built.html("robots.txt").contains("Sitemap: https://example.org/docs/sitemap.xml"));
     assert!(built.html("llms.txt").contains(&format!("- [Pear]({address}): Ripens off the tree.")));
     assert!(!built.holding("example.org").iter().any(|path| path.starts_with("_site-offline")));
 }
@@ -110,9 +109,11 @@ fn the_page_for_missing_addresses_links_from_the_root() {
     assert!(built.html("404.html").contains("href=\"/docs/assets/trifold/site.css?v="));
     assert!(built.read("_site-offline/404.html").contains("href=\"assets/trifold/site.css\""));
 
-    let built = site.file("404.md", "# Lost\n[Pear](fruit/pear.md)\n").build().clean();
+    site.write("404.md", "# Lost\n[Pear](fruit/pear.md)\n");
+    let built = site.build().clean();
     assert!(built.article("404.html").contains("href=\"/docs/fruit/pear.html\""));
-    assert!(!built.html("sitemap.xml").contains("404"));
+    site.write("trifold.toml", "url = \"https://example.org\"\n");
+    assert!(!site.build().html("sitemap.xml").contains("404"));
 }
 
 #[test]
@@ -249,7 +250,7 @@ fn a_sites_sass_has_the_variables_and_mixins_that_it_was_written_for() {
         "@media (min-width: 50rem){.a{font-size:.75rem",
         ".fw-700,.b{",
         "url(../../leaf.svg)",
-        "--accent: light-dark(oklch(from #123456",
+        "c h), #123456)",
         "content:\"Hint\"",
         "#dd2cd4",
     ] {

@@ -32,6 +32,8 @@ pub struct Settings {
     pub url: String,
     /// The path under the origin, with a leading slash and no final one: `/guide`, or nothing.
     pub baseurl: String,
+    /// The files that get the page for addresses that lead nowhere.
+    pub not_found: Vec<String>,
     /// The repository's web page.
     pub repository: Option<String>,
     /// Where to edit a page, with `{path}` for its source path.
@@ -91,6 +93,14 @@ pub struct Settings {
     pub min_pages: usize,
 }
 
+/// Whether the language with this tag is written from right to left.
+pub fn runs_right_to_left(language: &str) -> bool {
+    const LANGUAGES: [&str; 13] =
+        ["ar", "arc", "ckb", "dv", "fa", "he", "iw", "ks", "ps", "sd", "ug", "ur", "yi"];
+    let primary = language.split(['-', '_']).next().unwrap_or_default();
+    LANGUAGES.contains(&&*primary.to_ascii_lowercase())
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -103,6 +113,7 @@ impl Default for Settings {
             right_to_left: None,
             url: String::new(),
             baseurl: String::new(),
+            not_found: vec!["404.html".into()],
             repository: None,
             edit_url: None,
             edit_text: None,
@@ -188,10 +199,18 @@ impl Settings {
 
     /// Whether the site's text runs from right to left.
     pub fn is_right_to_left(&self) -> bool {
-        const LANGUAGES: [&str; 13] =
-            ["ar", "arc", "ckb", "dv", "fa", "he", "iw", "ks", "ps", "sd", "ug", "ur", "yi"];
-        let primary = self.language.split(['-', '_']).next().unwrap_or_default();
-        self.right_to_left.unwrap_or_else(|| LANGUAGES.contains(&&*primary.to_ascii_lowercase()))
+        self.right_to_left.unwrap_or_else(|| runs_right_to_left(&self.language))
+    }
+
+    /// Whether the site gets this file for hosts and crawlers, if it has none of its own.
+    pub fn adds_file(&self, path: &str) -> bool {
+        match path {
+            // A sitemap must give full URLs.
+            "sitemap.xml" => !self.url.is_empty(),
+            // Crawlers look for it only at the root of a host.
+            "robots.txt" => self.baseurl.is_empty(),
+            _ => path == "llms.txt" || self.not_found.iter().any(|file| file == path),
+        }
     }
 
     /// Whether the site brings Font Awesome with it, which then draws its own icons.

@@ -68,6 +68,13 @@ impl Config {
         if self.tooling_package.as_ref() == Some(&settings.title) {
             (settings.version, settings.description, settings.license) = (None, None, None);
         }
+        match self.not_found_page().map(site_path) {
+            Some(path) => settings.not_found.extend(
+                Some(format!("{}.html", url::split_extension(&path).0))
+                    .filter(|file| file != "404.html"),
+            ),
+            None => settings.not_found.clear(),
+        }
         set(&mut settings.title, book.get("title"));
         set(&mut settings.language, book.get("language"));
         match html.get("site-url") {

@@ -10,7 +10,7 @@ use crate::base::digest::Digest;
 use crate::base::url;
 use crate::disk::cache::Cache;
 use crate::disk::input::Input;
-use crate::project::settings::{Callout, Settings};
+use crate::project::settings::{Callout, ColorScheme, Settings};
 
 /// The theme's stylesheet.
 const STYLES: &str = "styles/site.scss";
@@ -72,9 +72,11 @@ fn site_styles(
     }
     let compat = theme.file(COMPAT);
     let folders = [&settings.sass_folders[..], std::slice::from_ref(&compat)].concat();
+    let is_dark = settings.color_scheme == ColorScheme::Dark;
     let compile = |rem: &str, imports: &str| {
         let source = format!(
-            "$trifold-rem: {rem};@import \"support/support\";{imports}@import \"settings\";{rules}"
+            "$trifold-rem: {rem};$trifold-is-dark: {is_dark};@import \"support/support\";{imports}\
+             @import \"settings\";{rules}"
         );
         sass::compile(&compat.join("custom.scss"), &source, &folders, Some(theme), input)
     };
@@ -82,6 +84,7 @@ fn site_styles(
     if !settings.sass.is_empty() {
         // A rule can `@extend` only the classes of its own stylesheet.
         imports.push_str("@import \"../authoring\";");
+        imports.push_str(if is_dark { "@import \"./color_schemes/dark\";" } else { "" });
     }
     for file in &settings.sass {
         _ = write!(imports, "@import {};", sass::quote(&url::between(&compat, file)));

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::NOT_FOUND;
+use super::sitemap::{self, Entry, SITEMAP};
 use crate::base::diagnostic::Result;
-use crate::base::escape;
 use crate::disk::output::{Output, Tree};
 use crate::read::{Kind, PageId};
 use crate::site::Site;
@@ -15,8 +15,13 @@ pub fn write(site: &Site, output: &Output) -> Result<()> {
         true => Ok(()),
         false => output.write(Tree::Online, path, make(site)),
     };
-    add("sitemap.xml", sitemap)?;
-    if !site.has_file("robots.txt") {
+    let is_wanted = |path| site.settings.adds_file(path) && !site.has_file(path);
+    if is_wanted(SITEMAP) {
+        for (path, xml) in sitemaps(site).into_iter().filter(|(path, _)| !site.has_file(path)) {
+            output.write(Tree::Online, &path, xml)?;
+        }
+    }
+    if is_wanted("robots.txt") {
         output.write_robots(&robots(site))?;
     }
     add("llms.txt", llms)?;
@@ -31,21 +36,21 @@ fn address(site: &Site, page: PageId) -> Option<String> {
         .then(|| site.settings.absolute_url(&page.route.path))
 }
 
-fn sitemap(site: &Site) -> String {
-    let mut urls: Vec<_> = (0..site.pages().len()).filter_map(|page| address(site, page)).collect();
-    urls.sort_unstable();
-    let mut xml = String::from(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
-         <urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n",
-    );
-    for url in urls {
-        xml.extend(["<url><loc>", &escape::html(&url), "</loc></url>\n"]);
-    }
-    xml + "</urlset>\n"
+fn sitemaps(site: &Site) -> Vec<(String, String)> {
+    let entry = |page: PageId| {
+        let modified = sitemap::modified(&site.pages()[page].front_matter);
+        Some(Entry { url: address(site, page)?, modified })
+    };
+    let entries = (0..site.pages().len()).filter_map(entry).collect();
+    sitemap::files(entries, |path| site.settings.absolute_url(path))
 }
 
 fn robots(site: &Site) -> String {
-    format!("User-agent: *\nAllow: /\n\nSitemap: {}\n", site.settings.absolute_url("sitemap.xml"))
+    let mut text = String::from("User-agent: *\nAllow: /\n");
+    if site.settings.adds_file(SITEMAP) {
+        _ = writeln!(text, "\nSitemap: {}", site.settings.absolute_url(SITEMAP));
+    }
+    text
 }
 
 /// The sidebar as Markdown: a section for each part, with each page's first sentence.

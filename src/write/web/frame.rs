@@ -7,9 +7,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::components::Extra;
 use super::engine::Engine;
+use super::page_frame::PageFrames;
 use super::rebase::Snippet;
 use super::sidebar::Sidebar;
-use super::{ASSETS, Bundle, check, utility};
+use super::{ASSETS, Bundle, check, seo, utility};
 use crate::base::digest::Digest;
 use crate::base::url;
 use crate::base::value::Value;
@@ -35,6 +36,8 @@ pub struct Frame {
     /// That of the settings, and that of the format.
     pub head: [Snippet; 2],
     pub footer: [Snippet; 2],
+    /// What pages have in place of the format's. No key here covers those.
+    pub of_pages: PageFrames,
     /// The spacing and display classes in the site's own templates and footers.
     classes: Vec<String>,
     /// Covers what every file can show.
@@ -75,6 +78,7 @@ impl Frame {
             links: settings.links.iter().map(|link| site.target(&link.url)).collect(),
             head: snippets(&settings.head, &sources.head),
             footer: snippets(&settings.footer, &sources.footer),
+            of_pages: PageFrames::new(site),
             classes: html.flat_map(utility::classes_in).map(String::from).collect(),
             key: Digest::of(&(engine.theme.digest(), bundle, settings)),
             page_keys: site.pages().iter().map(|_| OnceLock::new()).collect(),
@@ -97,6 +101,7 @@ impl Frame {
                 Digest::of(&(&page.path, &page.route, &page.front_matter, site.title(id))),
                 Digest::of(&(&page.window_title, &page.description, &page.modified)),
                 Digest::of(&(page.generated, page.has_sidebar)),
+                Digest::of(&(seo::canonical(site, page), seo::image(site, page))),
                 self.sidebar.branch_digest(navigation.node(id)),
                 self.breadcrumbs(site, id).map(entry).collect(),
                 self.children(site, id).map(entry).collect(),

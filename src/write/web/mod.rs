@@ -11,10 +11,13 @@ mod crawlers;
 mod engine;
 mod fields;
 mod frame;
+mod page_frame;
 mod rebase;
 mod renderer;
 mod sass;
+mod seo;
 mod sidebar;
+mod sitemap;
 mod theme;
 mod utility;
 mod view;
@@ -36,7 +39,8 @@ const NOT_FOUND: &str = "404.html";
 
 /// The trees that get the file at `path`, and how each spells the URLs in it.
 fn editions(settings: &Settings, path: &str) -> impl Iterator<Item = (Tree, Edition)> + use<> {
-    let online = if path == NOT_FOUND { Edition::Rooted } else { Edition::Online };
+    let is_not_found = path == NOT_FOUND || settings.not_found.iter().any(|file| file == path);
+    let online = if is_not_found { Edition::Rooted } else { Edition::Online };
     let is_offline = settings.offline && site::is_offline(settings, path);
     [(Tree::Online, online), (Tree::Offline, Edition::Offline)]
         .into_iter()

@@ -66,7 +66,9 @@ impl Renderer {
             (self.frame.sidebar.contents.as_str(), "layouts/contents.html", branch.and(contents)),
             (NOT_FOUND, "layouts/404.html", branch),
         ];
-        for (path, layout, key) in added.into_iter().filter(|added| !self.site.has_file(added.0)) {
+        let wants_not_found = self.site.settings.adds_file(NOT_FOUND);
+        let is_wanted = |path| (wants_not_found || path != NOT_FOUND) && !self.site.has_file(path);
+        for (path, layout, key) in added.into_iter().filter(|added| is_wanted(added.0)) {
             self.write(&Route::from_file(path), layout, Subject::Added, key, output)?;
         }
         crawlers::write(&self.site, output)
@@ -107,8 +109,13 @@ impl Renderer {
     fn write_page(&self, id: PageId, output: &Output) -> Result<()> {
         let site = &self.site;
         let key = self.frame.page_key(site, id).and(site.parsed[id].key).and(site.links[id].key);
-        let home = (site.routes.stand_in_home == Some(id)).then(|| Route::from_file("index.html"));
-        let mut routes = std::iter::once(&site.pages()[id].route).chain(&home);
+        let key = self.frame.of_pages.get(site, id).map_or(key, |own| key.and(own.key));
+        let route = &site.pages()[id].route;
+        let home = (site.routes.stand_in_home == Some(id)).then_some("index.html");
+        let not_found = site.settings.not_found.iter().map(String::as_str);
+        let not_found = not_found.filter(|file| route.file == NOT_FOUND && !site.has_file(file));
+        let copies: Vec<_> = not_found.chain(home).map(Route::from_file).collect();
+        let mut routes = std::iter::once(route).chain(&copies);
         routes.try_for_each(|route| {
             self.write(route, "layouts/page.html", Subject::Page(id), key, output)
         })
@@ -171,6 +178,12 @@ impl Renderer {
     }
 
     fn view(&self, edition: Edition, route: &Route) -> View {
-        View { site: self.site.clone(), frame: self.frame.clone(), edition, route: route.clone() }
+        View {
+            site: self.site.clone(),
+            frame: self.frame.clone(),
+            edition,
+            route: route.clone(),
+            own: None,
+        }
     }
 }

@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 use minijinja::{Value, context};
 
-use super::NOT_FOUND;
 use super::fields::{Table, data, fields};
 use super::frame::Frame;
+use super::page_frame::PageFrame;
 use super::rebase::{self, Snippet};
+use super::{NOT_FOUND, seo};
 use crate::base::url::{self, Route};
 use crate::document::{Facts, Heading, Hole};
-use crate::project::settings::{ColorScheme, Paper, Settings};
+use crate::project::settings::{ColorScheme, Paper, Settings, runs_right_to_left};
 use crate::read::{Page, PageId};
 use crate::site::{Edition, Linker, NodeId, Site, Stub, Target};
 
@@ -24,6 +25,8 @@ pub struct View {
     pub frame: Arc<Frame>,
     pub edition: Edition,
     pub route: Route,
+    /// The head and the foot of the page that it shows, if that has its own.
+    pub own: Option<Arc<PageFrame>>,
 }
 
 /// What a file shows.
@@ -38,7 +41,10 @@ pub enum Subject {
 
 impl View {
     /// All that a template can name.
-    pub fn context(self, subject: Subject) -> Value {
+    pub fn context(mut self, subject: Subject) -> Value {
+        if let Subject::Page(id) = subject {
+            self.own = self.frame.of_pages.get(&self.site, id);
+        }
         fields((Arc::new(self), subject), CONTEXT)
     }
 }
@@ -72,7 +78,7 @@ const SITE: Table<SiteView> = &[
     ("version", |view| view.settings().version.as_deref().into()),
     ("license", |view| view.settings().license.as_deref().into()),
     ("language", |view| view.settings().language.as_str().into()),
-    ("direction", |view| if view.settings().is_right_to_left() { "rtl" } else { "ltr" }.into()),
+    ("direction", |view| direction(view.settings().is_right_to_left())),
     ("color_scheme", |view| match view.settings().color_scheme {
         ColorScheme::Auto => ().into(),
         ColorScheme::Light => "light".into(),
@@ -97,8 +103,8 @@ const SITE: Table<SiteView> = &[
         links.map(|(given, target)| link(&given.title, target, given.new_tab)).collect()
     }),
     ("search", |view| view.settings().search.into()),
-    ("head", |view| view.snippets(&view.frame.head)),
-    ("footer", |view| view.snippets(&view.frame.footer)),
+    ("head", |view| view.snippets(&view.frame.head, |own| &own.head)),
+    ("footer", |view| view.snippets(&view.frame.footer, |own| &own.footer)),
     ("edit_text", |view| view.settings().edit_text.as_deref().into()),
     ("back_to_top", |view| view.settings().back_to_top.as_deref().into()),
     ("contents", |view| html(|out| view.frame.sidebar.push_whole(out, view.linker()))),
@@ -122,7 +128,15 @@ const PAGE: Table<PageView> = &[
     ("children", |page| page.entries(page.view.frame.children(&page.view.site, page.id))),
     ("previous", |page| page.neighbour(page.view.site.navigation.previous(page.id))),
     ("next", |page| page.neighbour(page.view.site.navigation.next(page.id))),
-    ("canonical", |page| page.view.absolute(&Target::page(page.id)).into()),
+    ("canonical", |page| {
+        let given = seo::canonical(&page.view.site, page.source());
+        given.or_else(|| page.view.absolute(&Target::page(page.id))).into()
+    }),
+    ("image", |page| seo::image(&page.view.site, page.source()).into()),
+    ("language", |page| seo::language(page.source()).into()),
+    ("direction", |page| {
+        seo::language(page.source()).map(|tag| direction(runs_right_to_left(&tag))).into()
+    }),
     ("is_home", |page| (page.source().route.file == "index.html").into()),
     ("indexed", |page| (page.source().route.file != NOT_FOUND).into()),
     ("has_title", |page| (page.opens_with_title() || page.facts().has_h1).into()),
@@ -175,13 +189,15 @@ impl View {
     }
 
     /// What the settings give, and then what the format adds for the web.
-    fn snippets(&self, snippets: &[Snippet; 2]) -> Value {
-        let shown = if self.edition == Edition::Book { &snippets[..1] } else { snippets };
-        html(|out| out.extend(shown.iter().map(|snippet| snippet.html(self.linker()))))
+    fn snippets(&self, [given, added]: &[Snippet; 2], own: fn(&PageFrame) -> &Snippet) -> Value {
+        let added = Some(self.own.as_deref().map_or(added, own));
+        let shown = [Some(given), added.filter(|_| self.edition != Edition::Book)];
+        html(|out| out.extend(shown.iter().flatten().map(|snippet| snippet.html(self.linker()))))
     }
 
     fn styles(&self, classes: &[String]) -> Value {
-        Value::from_safe_string(self.frame.utility_css(classes.iter()))
+        let in_footer = self.own.iter().flat_map(|own| &own.classes);
+        Value::from_safe_string(self.frame.utility_css(classes.iter().chain(in_footer)))
     }
 
     fn branch(&self, page: Option<PageId>) -> Value {
@@ -287,6 +303,10 @@ impl PageView {
             Hole::Id | Hole::Details => {}
         });
     }
+}
+
+fn direction(is_right_to_left: bool) -> Value {
+    if is_right_to_left { "rtl" } else { "ltr" }.into()
 }
 
 fn html(write: impl FnOnce(&mut String)) -> Value {

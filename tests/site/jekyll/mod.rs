@@ -1,5 +1,6 @@
 //! Sites that were written for Jekyll and just-the-docs.
 
+mod customs;
 mod files;
 mod layouts;
 mod liquid;

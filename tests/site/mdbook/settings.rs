@@ -41,3 +41,13 @@ fn a_package_of_tools_gives_the_book_no_version() {
     assert!(!shows_version("0.0.1", "") && !shows_version("3.14.15", "publish = false"));
     assert!(shows_version("3.14.15", ""));
 }
+
+#[test]
+fn the_page_for_missing_addresses_is_served_under_its_own_name_or_not_at_all() {
+    let html = "[output.html]\nsite-url = \"/guide/\"\ninput-404 =";
+    let built = book(&format!("{html} \"e/lost.md\"")).file("e/lost.md", "[A](../a.md)").build();
+    for file in ["e/lost.html", "404.html"] {
+        assert_eq!(built.article(file), "<p><a href=\"/guide/a.html\">A</a></p>");
+    }
+    assert!(!book(&format!("{html} \"\"")).file("404.md", "").build().clean().has("404.html"));
+}

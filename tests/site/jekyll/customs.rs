@@ -1,0 +1,59 @@
+//! A site's own head, footers and Sass.
+
+use crate::harness::Site;
+
+const CSS: &str = "assets/trifold/custom.css";
+
+#[test]
+fn the_head_and_the_footers_see_each_page() {
+    let head =
+        "{% if page.maths or content contains 'sum' %}<script src=\"/m.js\"></script>{% endif %}";
+    let footer = "<p class=\"mt-7\">{{ 6 | divided_by: page.share }} for {{ page.title }}</p>";
+    let site = Site::jekyll("")
+        .file("_includes/head_custom.html", head)
+        .file("_includes/footer_custom.html", footer)
+        .file("m.js", "")
+        .page("a/b.md", "title: B; maths: true; share: 2", "")
+        .page("c.md", "title: C; share: 3", "");
+    let built = site.build().clean();
+    let (b, c) = (built.html("a/b.html"), built.html("c.html"));
+    assert!(b.contains("src=\"../m.js\"") && b.contains("3 for B") && b.contains(".mt-7{"), "{b}");
+    assert!(!c.contains("m.js") && c.contains("2 for C"), "{c}");
+
+    site.write("c.md", "---\ntitle: C\nshare: 3\n---\nA sum.");
+    assert!(site.build().html("c.html").contains("src=\"m.js\""));
+    site.write("_includes/footer_custom.html", "{% if page.share %}New{% endif %}");
+    site.build().assert_same(&site.build_afresh());
+}
+
+#[test]
+fn every_colour_variable_takes_effect_in_the_sites_own_scheme() {
+    let names = "body-heading body-text link nav-child-link sidebar border base-button btn-primary \
+                 code-background code-linenumber feedback table-background search-background \
+                 search-result-preview";
+    let colours: Vec<_> =
+        names.split(' ').zip(10..).map(|(name, n)| (name, format!("#3456{n}"))).collect();
+    let sass: String =
+        colours.iter().map(|(name, hex)| format!("${name}-color: {hex};\n")).collect();
+    let site = Site::jekyll("color_scheme: own").page("index.md", "", "");
+    for (background, scheme, expected) in
+        [("#fdf6e3", "light", "light-dark(#fdf6e3,"), ("#002b36", "dark", "#002b36)")]
+    {
+        let own = format!("{sass}$body-background-color: {background};");
+        site.write("_sass/color_schemes/own.scss", own);
+        let built = site.build().clean();
+        let css = built.html(CSS);
+        assert!(built.html("index.html").contains(&format!("data-theme=\"{scheme}\"")));
+        assert!(css.contains(expected), "{css}");
+        for (name, hex) in &colours {
+            assert!(css.contains(hex), "no {name} in {css}");
+        }
+    }
+}
+
+#[test]
+fn a_dark_sites_own_rules_see_the_dark_variables() {
+    let site = Site::jekyll("color_scheme: dark").page("index.md", "", "");
+    site.write("_sass/custom/custom.scss", ".a { color: $body-background-color }");
+    assert!(site.build().clean().html(CSS).trim().ends_with(".a{color:#27262b}"));
+}
