@@ -21,7 +21,6 @@ pub struct Expanded {
     /// Whether the text is HTML rather than Markdown.
     pub is_html: bool,
     /// The page's own head and foot, if it does not share the site's.
-    #[expect(dead_code, reason = "the view does not show it yet")]
     pub frame: Option<Frame>,
     /// Covers all that parsing reads.
     pub key: Digest,

@@ -250,7 +250,7 @@ fn a_sites_sass_has_the_variables_and_mixins_that_it_was_written_for() {
         "@media (min-width: 50rem){.a{font-size:.75rem",
         ".fw-700,.b{",
         "url(../../leaf.svg)",
-        "c h), #123456)",
+        "c h),#123456)",
         "content:\"Hint\"",
         "#dd2cd4",
     ] {

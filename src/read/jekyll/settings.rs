@@ -39,11 +39,11 @@ impl Customs {
         }
         let sass = [find("custom", "setup"), scheme, find("custom", "custom")];
         let sass: Vec<_> = sass.into_iter().flatten().collect();
-        let text: String = sass.iter().filter_map(|file| input.text(file).ok()).collect();
+        let texts: Vec<_> = sass.iter().filter_map(|file| input.text(file).ok()).collect();
         let includes = config.subfolder(config.get("includes_dir"), "_includes");
         let mut icons = ["favicon.ico", "favicon.png"].into_iter().map(String::from);
         Self {
-            is_dark: scheme::is_dark(&text),
+            is_dark: scheme::is_dark(&texts.join("\n")),
             sass,
             sass_folder,
             has_own_footer: input.is_file(&includes.join("footer_custom.html")),

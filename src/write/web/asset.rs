@@ -22,7 +22,7 @@ pub fn asset(
     cache: &Cache,
     faults: &mut Vec<Diagnostic>,
 ) -> Result<()> {
-    let written = convert(site, asset, input, cache).and_then(|text| match text {
+    let written = convert(site, asset, input, cache, faults).and_then(|text| match text {
         Some(text) => Ok(rebase::write_text(site, &asset.path, &text, output)),
         None => Ok(copy(site, asset, &scan(asset, input, cache)?, input, output)),
     });
@@ -35,19 +35,27 @@ pub fn asset(
 
 /// What an asset is published as, before any URL in it is rebased.
 pub fn asset_bytes(site: &Site, asset: &Asset, input: &Input, cache: &Cache) -> Result<Vec<u8>> {
-    match convert(site, asset, input, cache)? {
+    // Publishing the asset reports what is left out of it.
+    match convert(site, asset, input, cache, &mut Vec::new())? {
         Some(text) => Ok(text.into()),
         None => input.bytes(&asset.file),
     }
 }
 
 /// The text that an asset becomes, unless it is published as it is.
-fn convert(site: &Site, asset: &Asset, input: &Input, cache: &Cache) -> Result<Option<String>> {
+fn convert(
+    site: &Site,
+    asset: &Asset,
+    input: &Input,
+    cache: &Cache,
+    faults: &mut Vec<Diagnostic>,
+) -> Result<Option<String>> {
     Ok(Some(match &asset.content {
         Content::Copy => return Ok(None),
         Content::Text(text) => text.clone(),
         Content::Sass(source) => {
-            sass::compile(&asset.file, source, &site.settings.sass_folders, None, input)?
+            let folders = &site.settings.sass_folders;
+            sass::compile_leniently(&asset.file, source, folders, None, input, faults)?
         }
         Content::Diagram => draw(asset, input, cache)?,
     }))

@@ -78,7 +78,9 @@ fn site_styles(
             "$trifold-rem: {rem};$trifold-is-dark: {is_dark};@import \"support/support\";{imports}\
              @import \"settings\";{rules}"
         );
-        sass::compile(&compat.join("custom.scss"), &source, &folders, Some(theme), input)
+        let (entry, mut met) = (compat.join("custom.scss"), Vec::new());
+        let css = sass::compile_leniently(&entry, &source, &folders, Some(theme), input, &mut met);
+        (css.map_err(|fault| met.push(fault)).ok(), met)
     };
     let mut imports = String::new();
     if !settings.sass.is_empty() {
@@ -89,14 +91,14 @@ fn site_styles(
     for file in &settings.sass {
         _ = write!(imports, "@import {};", sass::quote(&url::between(&compat, file)));
     }
-    let in_pixels = |fault: Diagnostic| match fault.message.contains("units") {
-        true => compile("16px", &imports).map_err(|_| fault),
-        false => Err(fault),
-    };
-    compile("1rem", &imports).or_else(in_pixels).unwrap_or_else(|fault| {
-        faults.push(fault);
-        compile("1rem", "").unwrap_or_default()
-    })
+    let mut best = compile("1rem", &imports);
+    // Sass that was written when just-the-docs' lengths were in pixels mixes them with its own.
+    if best.1.iter().any(|fault| fault.message.contains("units")) {
+        let in_pixels = compile("16px", &imports);
+        best = std::cmp::min_by_key(best, in_pixels, |(css, met)| (css.is_none(), met.len()));
+    }
+    faults.append(&mut best.1);
+    best.0.or_else(|| compile("1rem", "").0).unwrap_or_default()
 }
 
 /// The settings that affect styles, as calls of the mixins in `_settings.scss`.

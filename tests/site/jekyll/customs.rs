@@ -57,3 +57,26 @@ fn a_dark_sites_own_rules_see_the_dark_variables() {
     site.write("_sass/custom/custom.scss", ".a { color: $body-background-color }");
     assert!(site.build().clean().html(CSS).trim().ends_with(".a{color:#27262b}"));
 }
+
+#[test]
+fn a_rejected_rule_costs_only_itself() {
+    let sass = ".a { top: 0; left: $absent; @each $b in c { right: $lost } }\n\
+                .d >>> $ { top: 1px }\n@import 'part';\n.g { top: 3px }";
+    let site = Site::jekyll("")
+        .page("index.md", "", "")
+        .file("_sass/custom/custom.scss", sass)
+        .file("_sass/part.scss", "\n@import 'gone';\n.e { top: 2px }")
+        .page("f.scss", "", ".h { @include none; top: 4px }");
+    let built = site.build().fails(&["custom.scss:1:20", "Undefined variable", "rule is left out"]);
+    let built = built.fails(&["custom.scss:2"]).fails(&["part.scss:2"]).fails(&["f.scss:4"]);
+    assert_eq!(built.report.diagnostics().len(), 5, "{}", built.report);
+    assert!(built.html(CSS).contains(".a{top:0}.e{top:2px}.g{top:3px}"), "{}", built.html(CSS));
+    assert_eq!(built.html("f.css").trim(), ".h{top:4px}");
+}
+
+#[test]
+fn a_list_of_selectors_may_end_in_a_comma() {
+    let site = Site::jekyll("").page("index.md", "", "");
+    site.write("_sass/custom/custom.scss", "a:not(:where(.b, /* c */ .d, /* e */\n)) { top: 0 }");
+    assert!(site.build().clean().html(CSS).contains(".d)){top:0}"));
+}

@@ -24,6 +24,9 @@ pub(super) const STACK_BYTES: usize = 64 << 20;
 /// The rules whose bodies can run more than once.
 const REPEATING: [&str; 5] = ["@each", "@for", "@function", "@mixin", "@while"];
 
+/// The rule that [`instrument`] adds.
+pub const STEP: &str = "@debug 0;";
+
 /// Counts the compiler's steps, and watches its stack.
 #[derive(Debug)]
 pub struct Meter {
@@ -73,7 +76,7 @@ pub fn instrument(file: &Path, source: &str) -> Result<String> {
             _ => opens_body |= REPEATING.contains(&token),
         }
         if token == "{" && std::mem::take(&mut opens_body) {
-            metered.push_str("@debug 0;");
+            metered.push_str(STEP);
         }
         if depth > limits::NESTING {
             let message = format!("this Sass nests more than {} deep", limits::NESTING);
@@ -87,7 +90,7 @@ pub fn instrument(file: &Path, source: &str) -> Result<String> {
 }
 
 /// The length of the comment, string, plain URL, at-keyword or character that `text` starts with.
-fn token_length(text: &str) -> usize {
+pub fn token_length(text: &str) -> usize {
     let through = |end: &str| text[2..].find(end).map_or(text.len(), |at| 2 + at + end.len());
     let length = match text.as_bytes() {
         [b'/', b'*', ..] => through("*/"),

@@ -6,10 +6,12 @@
 
 mod compiler;
 pub(super) mod meter;
+mod salvage;
 
 use std::path::{Path, PathBuf};
 
 use self::compiler::{Answer, Failure, Job, Question, UNREADABLE};
+use self::salvage::Mended;
 use super::Theme;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::{limits, url};
@@ -27,9 +29,38 @@ pub fn compile(
     theme: Option<&Theme>,
     input: &Input,
 ) -> Result<String> {
+    compile_mended(file, source, folders, theme, input, &Mended::default())
+}
+
+/// As [`compile`], but a rule that the compiler rejects goes to `faults` and is left out.
+pub fn compile_leniently(
+    file: &Path,
+    source: &str,
+    folders: &[PathBuf],
+    theme: Option<&Theme>,
+    input: &Input,
+    faults: &mut Vec<Diagnostic>,
+) -> Result<String> {
+    let read = |path: &Path| if path == file { Some(source.into()) } else { input.text(path).ok() };
+    let compile = |mended: &Mended| compile_mended(file, source, folders, theme, input, mended);
+    salvage::salvage(compile, read, faults)
+}
+
+fn compile_mended(
+    file: &Path,
+    source: &str,
+    folders: &[PathBuf],
+    theme: Option<&Theme>,
+    input: &Input,
+    mended: &Mended,
+) -> Result<String> {
     let job = Job { file: file.into(), folders: folders.into() };
-    let mut files = Files { entry: (file, source), theme, input, refusal: None, first_own: None };
-    let outcome = run(&job, &mut files);
+    let mut files =
+        Files { entry: (file, source), mended, theme, input, refusal: None, first_own: None };
+    let mut outcome = run(&job, &mut files);
+    if let Err(Failure::Invalid { file, line, column, .. }) = &mut outcome {
+        *column = files.own_column(file, *line, *column).unwrap_or(*column);
+    }
     // The entry may be the theme's, which the author has never seen.
     let suspect = files.first_own.as_deref().unwrap_or(file);
     outcome.map_err(|failure| files.refusal.unwrap_or_else(|| diagnose(failure, suspect)))
@@ -68,9 +99,9 @@ fn diagnose(failure: Failure, suspect: &Path) -> Diagnostic {
         Diagnostic::error(message).at(place).hint(hint)
     };
     let message = match failure {
-        Failure::Invalid { message, file, line, .. } => {
+        Failure::Invalid { message, file, line, column } => {
             return Diagnostic::error(format!("invalid Sass: {}", message.trim_end_matches('.')))
-                .at(Location::line(file, line))
+                .at(Location { column: Some(column), ..Location::line(file, line) })
                 .hint("its styles are left out until this is corrected");
         }
         Failure::Endless { message, file, line } => {
@@ -88,6 +119,7 @@ fn diagnose(failure: Failure, suspect: &Path) -> Diagnostic {
 /// The disk as the compiler sees it.
 struct Files<'a> {
     entry: (&'a Path, &'a str),
+    mended: &'a Mended,
     theme: Option<&'a Theme>,
     input: &'a Input,
     /// Why a read failed.
@@ -103,6 +135,9 @@ impl Files<'_> {
     }
 
     fn text(&self, file: &Path) -> Result<String> {
+        if let Some(text) = self.mended.get(file) {
+            return meter::instrument(file, text);
+        }
         if file == self.entry.0 {
             return meter::instrument(file, self.entry.1);
         }
@@ -113,6 +148,13 @@ impl Files<'_> {
             Some((theme, path)) => Ok(theme.text(&path).unwrap_or_default().into()),
             None => meter::instrument(file, &self.input.text(file)?),
         }
+    }
+
+    /// A column that the compiler names, without the meter's rules before it.
+    fn own_column(&self, file: &Path, line: usize, column: usize) -> Option<usize> {
+        let text = self.text(file).ok()?;
+        let before: String = text.lines().nth(line - 1)?.chars().take(column - 1).collect();
+        Some(before.replace(meter::STEP, "").chars().count() + 1)
     }
 
     fn answer(&mut self, question: Question) -> Answer {
@@ -136,7 +178,7 @@ impl Files<'_> {
     }
 }
 
-/// Whether a site's Sass may import this file of an older theme, whose work ours does. It is empty.
+/// Whether a site's Sass may import this file of just-the-docs, whose work ours does. It is empty.
 fn is_retired(path: &str) -> bool {
     const NAMES: &str = "base buttons code content labels layout modules navigation print search \
                          skiptomain tables typography utilities/utilities";
