@@ -60,7 +60,9 @@ mod drawing {
             }
             // Labels in HTML and a mindmap's simulated springs cost the most, and only look nicer.
             defaults["htmlLabels"] = false.into();
-            defaults["layout"] = "dagre".into();
+            if source.lines().any(|line| line.trim() == "mindmap") {
+                defaults["layout"] = "tidy-tree".into();
+            }
             render(source, id, defaults)
         });
         drawn.map_err(|error| fault(&error, source))
@@ -170,6 +172,8 @@ mod drawing {
             for source in [format!("mindmap\n  root\n{leaves}"), format!("flowchart TD\n{edges}")] {
                 let drawn = svg(&source, "d").unwrap();
                 assert!(drawn.contains("149<") && !drawn.contains("<foreignObject"));
+                let width = drawn.split(" width=\"").nth(1).unwrap().split('"').next().unwrap();
+                assert!(width.parse::<f32>().unwrap() < 1000.0, "{width} is too wide to read");
             }
         }
 

@@ -55,8 +55,12 @@ impl Patterns {
         let text = [".git/info/exclude", GITIGNORE].map(|name| read(&path.join(name))).join("\n");
         let mut rules: Vec<_> = text.lines().filter_map(Rule::parse).collect();
         if let Ok(root) = self.root.strip_prefix(path) {
-            let above = || root.ancestors().map(url::from_disk).filter(|inner| !inner.is_empty());
-            rules.retain(|rule| rule.is_exception || !above().any(|up| rule.matches(&up, true)));
+            for above in root.ancestors().map(url::from_disk).filter(|inner| !inner.is_empty()) {
+                let covers = |rule: &Rule| rule.matches(&above, true);
+                if rules.iter().rfind(|rule| covers(rule)).is_some_and(|rule| !rule.is_exception) {
+                    rules.retain(|rule| !covers(rule));
+                }
+            }
         }
         let is_ignored = parent.as_ref().is_some_and(|parent| parent.ignores(path, true));
         let folder = Rc::new(Folder { path: path.into(), rules, is_ignored, parent });

@@ -49,10 +49,12 @@ impl Input {
         let real = real_path(root);
         let mut ignored = self.guard.git.ignored(&real);
         let walk = Walk::run(self, root, keep);
-        // A change to these changes the site.
+        // A change to these changes the site. For an absent one, Cargo would watch its whole folder.
         let top = real.ancestors().position(|folder| folder.join(".git").exists());
         for folder in real.ancestors().take(top.map_or(1, |top| top + 1)) {
-            self.is_file(&folder.join(GITIGNORE));
+            if folder.join(GITIGNORE).is_file() {
+                self.record(Access::File, &folder.join(GITIGNORE));
+            }
         }
         let is_real = real == root;
         let mut is_ignored = |file: &Path| {

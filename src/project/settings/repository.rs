@@ -8,9 +8,11 @@ const VIEWS: [&str; 6] = ["/-/tree/", "/-/blob/", "/tree/", "/blob/", "/src/bran
 
 /// The address of a web page, for one that was written for git, Cargo or npm.
 ///
-/// A user name, a password and a query are dropped, since each may be a token.
+/// A user name, a password and a query are dropped, since each may be a token. Only gitweb's `p`,
+/// which names the repository, stays.
 pub fn web_page(written: &str) -> String {
-    let address = written.trim().split(['#', '?']).next().unwrap_or_default();
+    let written = written.trim().split('#').next().unwrap_or_default();
+    let (address, query) = written.split_once('?').unwrap_or((written, ""));
     let address = address.strip_prefix("git+").unwrap_or(address);
     let (scheme, rest) = address.split_once("://").unwrap_or(("", address));
     let rest = without_user(rest);
@@ -30,8 +32,24 @@ pub fn web_page(written: &str) -> String {
         }
     };
     let scheme = if scheme == "http" { scheme } else { "https" };
-    let page = format!("{scheme}://{}/{}", host.to_ascii_lowercase(), path.trim_matches('/'));
-    page.trim_end_matches('/').trim_end_matches(".git").into()
+    let (host, mut path) = (host.to_ascii_lowercase(), path.trim_matches('/'));
+    // On other hosts, such as those that run cgit, the page's address needs it.
+    if verbs(&host).is_some() {
+        path = path.trim_end_matches(".git");
+    }
+    match query.split(['&', ';']).find(|pair| pair.starts_with("p=")) {
+        Some(project) => format!("{scheme}://{host}/{path}?{project}"),
+        None => format!("{scheme}://{host}/{path}").trim_end_matches('/').into(),
+    }
+}
+
+/// What a host puts in a path to edit a file, and to show it.
+fn verbs(host: &str) -> Option<(&'static str, &'static str)> {
+    match host {
+        "github.com" | "www.github.com" => Some(("edit", "blob")),
+        "codeberg.org" => Some(("_edit", "src/branch")),
+        _ => host.starts_with("gitlab.").then_some(("-/edit", "-/blob")),
+    }
 }
 
 /// What follows `user:password@` in an address that has lost its scheme.
@@ -63,17 +81,17 @@ pub fn tidy(settings: &mut Settings) {
 pub fn link(settings: &mut Settings, asked: Option<&str>, default: Option<&str>, folder: &str) {
     let Some(repository) = &settings.repository else { return };
     let (home, inner) = split(repository);
-    let (edit, view) = match home.split('/').nth(2).unwrap_or_default() {
-        "github.com" | "www.github.com" => ("edit", "blob"),
-        "codeberg.org" => ("_edit", "src/branch"),
-        host if host.starts_with("gitlab.") => ("-/edit", "-/blob"),
-        _ => return,
-    };
+    let Some((edit, view)) = home.split('/').nth(2).and_then(verbs) else { return };
     let inner = url::decode(inner);
     let branch = asked.or(branch_in(&inner, folder)).or(default).unwrap_or("main");
     let folder = url::encode(&format!("{branch}/{folder}")).trim_end_matches('/').to_owned();
     settings.browse_url.get_or_insert(format!("{home}/{view}/{folder}/"));
     settings.edit_url.get_or_insert(format!("{home}/{edit}/{folder}/{{path}}"));
+}
+
+/// The repository's own page, for the address of any of its pages.
+pub fn front_page(page: &str) -> &str {
+    split(page).0
 }
 
 /// The front page, and the branch and folder that a member of a workspace often puts after it.
@@ -119,7 +137,13 @@ mod tests {
         ] {
             assert_eq!(web_page(written), "https://github.com/o/r", "{written}");
         }
-        assert_eq!(web_page("http://example.org:3000/@o/r"), "http://example.org:3000/@o/r");
+        for page in [
+            "http://example.org:3000/@o/r",
+            "https://example.org/cgit/r.git",
+            "https://example.org/gitweb?p=r.git",
+        ] {
+            assert_eq!(web_page(page), page);
+        }
     }
 
     #[test]

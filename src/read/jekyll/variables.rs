@@ -14,6 +14,7 @@ use super::item::{self, Item};
 use crate::base::url;
 use crate::base::value::{Map, Value};
 use crate::expand::liquid::{Memo, Moment, Zone};
+use crate::project::settings::repository;
 use crate::read::{Asset, Material};
 
 /// The keys of `site` that are made on demand, besides the collections.
@@ -276,8 +277,8 @@ fn site(config: &Config, zone: Option<&Zone>, material: &Material) -> Map {
 fn github(config: &Config, material: &Material) -> Option<Map> {
     let settings = material.settings;
     let named = config.text("repository").or_else(|| config.text("gh_edit_repository"));
-    let repository = named.or_else(|| settings.repository.clone())?;
-    let mut segments = repository.trim_end_matches('/').trim_end_matches(".git").rsplit('/');
+    let repository = repository::web_page(named.as_ref().or(settings.repository.as_ref())?);
+    let mut segments = repository::front_page(&repository).rsplit('/');
     let (name, owner) = (segments.next()?, segments.next()?);
     let page = |ending: &str| Value::from(format!("https://github.com/{owner}/{name}{ending}"));
     let branch = config.text("gh_edit_branch").unwrap_or_else(|| "HEAD".into());

@@ -90,7 +90,8 @@ fn liquid_the_summary_and_the_settings_can_name_a_file() {
 
 #[test]
 fn sources_that_are_themselves_ignored_are_built() {
-    for site in everywhere(Site::plain, "/docs\n*.env\n") {
+    let rules = ["/docs\n*.env\n", "*\n!*/\n!*.md\n"];
+    for site in rules.into_iter().flat_map(|rules| everywhere(Site::plain, rules)) {
         let built = site.file("index.md", "").file("prod.env", SECRET).build().clean();
         assert_eq!(built.holding(SECRET), [""; 0]);
     }
