@@ -14,6 +14,9 @@ pub const INCLUDE_DEPTH: usize = 32;
 /// How many `{{#include}}` directives one page may expand, nested ones included.
 pub const INCLUDES: usize = 10_000;
 
+/// The bytes that one page's includes may read. Each reads a whole file, however little it takes.
+pub const INCLUDE_READS: usize = 1 << 30;
+
 /// How many tags, turns of a loop and the like the Liquid of one page may take.
 pub const LIQUID_STEPS: usize = 2_000_000;
 

@@ -132,6 +132,11 @@ impl Text {
         self.stretch_at(offset).map(|stretch| &stretch.file)
     }
 
+    /// The files that it came from, in order, and each as often as the text returns to it.
+    pub fn files(&self) -> impl Iterator<Item = &Arc<Path>> {
+        self.stretches.chunk_by(|a, b| Arc::ptr_eq(&a.file, &b.file)).map(|run| &run[0].file)
+    }
+
     /// Where the byte at `offset` came from.
     pub fn locate(&self, offset: usize) -> Location {
         /// Counting characters in a longer line, once per fault in it, would be quadratic.

@@ -226,10 +226,10 @@ impl Expansion<'_> {
             format!("includes nest more than {} deep", limits::INCLUDE_DEPTH)
         } else if self.includes > limits::INCLUDES {
             format!("this page has more than {} includes", limits::INCLUDES)
-        } else if self.text.as_str().len() + indentation > limits::TEXT_BYTES
-            || self.bytes_read > 4 * limits::TEXT_BYTES
-        {
+        } else if self.text.as_str().len() + indentation > limits::TEXT_BYTES {
             format!("includes make this page larger than {} MiB", limits::TEXT_BYTES >> 20)
+        } else if self.bytes_read > limits::INCLUDE_READS {
+            format!("this page's includes read more than {} MiB", limits::INCLUDE_READS >> 20)
         } else {
             return Ok(());
         };

@@ -1,11 +1,14 @@
-//! The `exclude` and `include` settings, which say what belongs to a site.
+//! The `exclude` and `include` settings, which say what belongs to a site, and the check that no
+//! include brings back what was left out.
 
 use std::path::Path;
 
+use super::{Setup, draft};
 use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::glob::Glob;
+use crate::base::text::Text;
 use crate::base::url;
-use crate::disk::input::Input;
+use crate::disk::input::{Input, real_path};
 
 /// The patterns of one of the two settings.
 #[derive(Clone, Debug, Default)]
@@ -51,6 +54,31 @@ impl Selection {
         let ends = || path.match_indices('/').map(|(slash, _)| slash).chain([path.len()]);
         self.paths.iter().any(|glob| ends().any(|end| glob.matches(&path[..end])))
             || self.names.iter().any(|glob| path.split('/').any(|name| glob.matches(name)))
+    }
+}
+
+impl Setup {
+    /// Warns of each draft or excluded page that went into `text`, the expansion of the file `page`.
+    pub fn check_includes(&self, text: &Text, page: &Path, input: &Input, faults: &mut Vec<Diagnostic>) {
+        let mut seen = foldhash::HashSet::default();
+        for file in text.files().filter(|&file| **file != *page && seen.insert(file)) {
+            let Some(reason) = self.why_withheld(file, input) else { continue };
+            let name = url::between(&self.folder, &real_path(file));
+            let message = format!("this page includes `{name}`, which is {reason}");
+            let hint = "its text is published here: remove the include, or move that text to a \
+                        file whose name starts with `_`";
+            faults.push(Diagnostic::warning(message).in_file(page).hint(hint));
+        }
+    }
+
+    fn why_withheld(&self, file: &Path, input: &Input) -> Option<&'static str> {
+        url::is_markdown(file.file_name()?.to_str()?).then_some(())?;
+        if draft::line_in(&input.text(file).ok()?).is_some() {
+            return Some("a draft");
+        }
+        let path = url::from_disk(real_path(file).strip_prefix(&self.folder).ok()?);
+        let is_fragment = path.split('/').any(|name| name.starts_with('_'));
+        (!is_fragment && self.excluded.has(&url::composed(&path))).then_some("excluded")
     }
 }
 

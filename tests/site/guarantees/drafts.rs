@@ -72,3 +72,21 @@ fn an_excluded_chapter_leaves_no_title_and_no_gap() {
     assert_eq!((built.holding(SECRET), built.titles()), (vec![], vec!["B", "C"]));
     assert!(!built.html("toc.html").contains("1.1"));
 }
+
+#[test]
+fn including_a_withheld_page_is_a_warning() {
+    let page = "{{#include a.md:4:}} {{#include b.md}} {{#include _c.md}}";
+    let jekyll = "{% include_relative a.md %} {% include_relative b.md %} {% include_relative _c.md %}";
+    for (site, text) in [(Site::plain(), page), (Site::jekyll(""), jekyll)] {
+        let built = site
+            .file("trifold.toml", "exclude = ['b.md', '_*']")
+            .page("index.md", "title: Home", text)
+            .page("a.md", "draft: true", "A")
+            .file("b.md", "B")
+            .file("_c.md", "C")
+            .build_with(|build| build.strict(true))
+            .fails(&["index.md", "`a.md`, which is a draft"])
+            .fails(&["index.md", "`b.md`, which is excluded"]);
+        assert_eq!(built.report.diagnostics().len(), 2);
+    }
+}

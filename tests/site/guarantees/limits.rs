@@ -74,6 +74,13 @@ fn includes_cannot_circle_or_multiply() {
 }
 
 #[test]
+fn many_small_includes_of_a_large_file_are_within_the_limits() {
+    let includes: String = (1..=320).map(|line| format!("{{{{#include b.txt:{line}}}}}\n\n")).collect();
+    let lines: String = (1..=1000).map(|line| format!("{line:0237}\n")).collect();
+    assert!(page(includes).file("b.txt", lines).build().clean().article("a.html").contains("0320<"));
+}
+
+#[test]
 fn yaml_aliases_cannot_multiply() {
     let levels = (1..12).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(10)));
     page(format!("---\na0: &a0 x\n{}---\n", levels.collect::<String>()))
