@@ -5,6 +5,10 @@
 /// The bytes of one text file, and of one page after its includes and Liquid are expanded.
 pub const TEXT_BYTES: usize = 16 << 20;
 
+/// How many line breaks and characters of markup, such as `|` and `*`, one page may have. Each may
+/// become an element, which takes a few hundred bytes.
+pub const MARKS: usize = 1_000_000;
+
 /// How deep elements, Liquid blocks, data, folders and the sidebar may nest.
 pub const NESTING: usize = 100;
 

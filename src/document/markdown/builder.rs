@@ -80,6 +80,18 @@ impl<'d> Builder<'d> {
         self.read(text, offset, false);
     }
 
+    /// Whether the tree of a whole page would fit in memory. If not, that is one of its problems.
+    pub fn has_room_for(&mut self, page: &str) -> bool {
+        let marks = || page.bytes().filter(|byte| b"\n|*_~`$[<>".contains(byte)).count();
+        if page.len() <= limits::MARKS || marks() <= limits::MARKS {
+            return true;
+        }
+        let message =
+            format!("this page has more than {} lines and marks of markup", limits::MARKS);
+        self.problems.push(Problem::error(0, message, "split it into several pages"));
+        false
+    }
+
     /// Adds Markdown that has no blocks, such as the content of a table's cell.
     pub fn inline(&mut self, text: &str, offset: usize) {
         if text.bytes().all(|byte| byte == b' ' || byte.is_ascii_alphanumeric()) {

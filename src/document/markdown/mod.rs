@@ -58,7 +58,9 @@ pub struct Parse {
 /// Parses a page of Markdown.
 pub fn parse(text: &str, dialect: &Dialect) -> Parse {
     let mut builder = Builder::new(dialect);
-    builder.markdown(text, 0);
+    if builder.has_room_for(text) {
+        builder.markdown(text, 0);
+    }
     builder.finish()
 }
 
@@ -67,7 +69,9 @@ pub fn parse_html(text: &str) -> Parse {
     let (maths, html_heading_ids, icons) = (MathsSyntax::None, false, false);
     let dialect = Dialect { maths, html_heading_ids, icons, ..Dialect::default() };
     let mut builder = Builder::new(&dialect);
-    builder.html(text, 0);
+    if builder.has_room_for(text) {
+        builder.html(text, 0);
+    }
     builder.finish()
 }
 

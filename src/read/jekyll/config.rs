@@ -66,6 +66,12 @@ impl Config {
         check("exclude", is_path, "paths");
         check("include", is_path, "paths");
         check("defaults", |set| set.get("values").as_map().is_some(), "`scope` and `values` pairs");
+        let is_slip = |key: &str| strsim::osa_distance(&key.to_lowercase(), "exclude") <= 1;
+        for (key, _) in self.values.entries().filter(|(key, _)| *key != "exclude" && is_slip(key)) {
+            let fault =
+                Diagnostic::warning(format!("`{key}` is no setting, and leaves nothing out"));
+            faults.push(fault.at(self.locate(key)).hint("did you mean `exclude`?"));
+        }
     }
 
     pub fn get(&self, key: &str) -> &Value {

@@ -59,7 +59,14 @@ impl Selection {
 
 impl Setup {
     /// Warns of each draft or excluded page that went into `text`, the expansion of the file `page`.
-    pub fn check_includes(&self, text: &Text, page: &Path, input: &Input, faults: &mut Vec<Diagnostic>) {
+    #[expect(dead_code, reason = "expansion does not call it yet")]
+    pub fn check_includes(
+        &self,
+        text: &Text,
+        page: &Path,
+        input: &Input,
+        faults: &mut Vec<Diagnostic>,
+    ) {
         let mut seen = foldhash::HashSet::default();
         for file in text.files().filter(|&file| **file != *page && seen.insert(file)) {
             let Some(reason) = self.why_withheld(file, input) else { continue };

@@ -12,6 +12,12 @@ fn a_huge_page_is_refused() {
 }
 
 #[test]
+fn a_huge_table_is_refused() {
+    let table = format!("|a|b|\n|-|-|\n{}", "|1|2|\n".repeat(250_000));
+    assert!(page(table).build().fails(&["a.md:1", "more than 1000000 lines"]).has("index.html"));
+}
+
+#[test]
 fn definitions_cannot_multiply() {
     let long = "x".repeat(100_000);
     for (definition, usage) in [
@@ -75,9 +81,12 @@ fn includes_cannot_circle_or_multiply() {
 
 #[test]
 fn many_small_includes_of_a_large_file_are_within_the_limits() {
-    let includes: String = (1..=320).map(|line| format!("{{{{#include b.txt:{line}}}}}\n\n")).collect();
+    let includes: String =
+        (1..=320).map(|line| format!("{{{{#include b.txt:{line}}}}}\n\n")).collect();
     let lines: String = (1..=1000).map(|line| format!("{line:0237}\n")).collect();
-    assert!(page(includes).file("b.txt", lines).build().clean().article("a.html").contains("0320<"));
+    assert!(
+        page(includes).file("b.txt", lines).build().clean().article("a.html").contains("0320<")
+    );
 }
 
 #[test]
