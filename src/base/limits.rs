@@ -30,8 +30,16 @@ pub const TEMPLATE_STEPS: u64 = 5_000_000;
 /// How many calls and turns of loops one stylesheet may take.
 pub const SASS_STEPS: usize = 1_000_000;
 
+/// How long one stylesheet may take in the command.
+#[cfg(feature = "cli")]
+pub const SASS_SECONDS: u64 = 10;
+
 /// The same in the library, which a build script runs unoptimised.
 pub const SASS_LIBRARY_SECONDS: u64 = 30;
+
+/// The memory of the process in which the command compiles a stylesheet.
+#[cfg(all(feature = "cli", unix))]
+pub const SASS_BYTES: u64 = 512 << 20;
 
 /// How many cells one CSV file may have.
 pub const CELLS: usize = 2_000_000;

@@ -58,6 +58,7 @@ pub fn main() -> ! {
 
 /// Runs the command that the process was started with.
 fn start(host: Host) -> ! {
+    crate::write::web::enable_child();
     let mut command = Command::parse();
     if let Some(common) = command.common() {
         print::use_format(common.message_format);

@@ -6,4 +6,5 @@ mod build;
 mod harness;
 mod init;
 mod messages;
+mod sass;
 mod serve;

@@ -26,6 +26,8 @@ pub use self::asset::{asset, asset_bytes};
 pub use self::bundle::Bundle;
 pub use self::engine::Engine;
 pub use self::renderer::Renderer;
+#[cfg(feature = "cli")]
+pub use self::sass::enable_child;
 pub use self::theme::Theme;
 use crate::disk::output::Tree;
 use crate::project::settings::Settings;

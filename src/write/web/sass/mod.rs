@@ -4,12 +4,16 @@
 //! other read. A site's own Sass is a program that may never end, so it gets a deadline, and in the
 //! command a process of its own.
 
+#[cfg(feature = "cli")]
+mod child;
 mod compiler;
 pub(super) mod meter;
 mod salvage;
 
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "cli")]
+pub use self::child::enable_child;
 use self::compiler::{Answer, Failure, Job, Question, UNREADABLE};
 use self::salvage::Mended;
 use super::Theme;
@@ -76,6 +80,10 @@ fn run(job: &Job, files: &mut Files) -> Result<String, Failure> {
         if !matches!(outcome, Err(Failure::Stopped)) {
             return outcome;
         }
+    }
+    #[cfg(feature = "cli")]
+    if let Some(outcome) = child::run(job, |question| Some(files.answer(question))) {
+        return outcome;
     }
     compiler::run(job, Some(limits::SASS_LIBRARY_SECONDS), |question| Some(files.answer(question)))
 }
