@@ -38,14 +38,18 @@ impl Bundle {
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
         let styles = theme.sass(STYLES, input, cache, faults);
-        // Only the site's own Sass can fail, or import files that a key would not cover.
-        let mut compile = || site_styles(theme, settings, input, faults);
-        let custom = match !theme.has_own_styles() && settings.sass.is_empty() {
-            true => {
-                cache.get_or_insert(Digest::of(&(COMPAT, rules(settings))), compile).to_string()
+        // The site's own Sass may import any file, so no key covers it.
+        let has_own_sass = theme.has_own_styles() || !settings.sass.is_empty();
+        let key = (!has_own_sass).then(|| Digest::of(&(COMPAT, rules(settings))));
+        let custom = key.and_then(|key| cache.load(key)).unwrap_or_else(|| {
+            let earlier = faults.len();
+            let css = site_styles(theme, settings, input, faults);
+            // The cache holds no faults, so the next build would pass.
+            if let Some(key) = key.filter(|_| faults.len() == earlier) {
+                cache.store(key, &css);
             }
-            false => compile(),
-        };
+            css
+        });
         let mut stylesheets = vec![("site.css", styles), ("custom.css", custom)];
         stylesheets.retain(|(_, css)| !css.is_empty());
 
