@@ -113,6 +113,8 @@ pub enum Hole {
     Permalink(usize),
     /// Room for ` open` in the start tag of a closed `<details>`.
     Details,
+    /// The start of a quoted `name`, which lets only one of several `<details>` be open.
+    Accordion,
 }
 
 impl Body {

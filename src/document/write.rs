@@ -56,6 +56,10 @@ impl WriteHtml for Writer {
                 self.hole(Hole::Id);
                 escape::push_html(self.out(), &url::composed(value));
             }
+            ("name", "details") => {
+                self.hole(Hole::Accordion);
+                escape::push_html(self.out(), value);
+            }
             // The symbol may be in a template, where the link check cannot see it.
             ("href" | "xlink:href", "use") if value.starts_with('#') => {
                 self.id_references(&escape::html(value), "#")

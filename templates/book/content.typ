@@ -1,9 +1,9 @@
 // What the pages of `book.pdf` are made of.
 
-#import "look.typ": *
+#import "flow.typ": *
 
 #let heading-block(above, below, size, body, ..style) = block(above: above, below: below, sticky: true, {
-  set par(leading: 0.48em)
+  set par(leading: title-leading, justify: false)
   text(size: size, weight: "semibold", ..style, body)
 })
 
@@ -11,7 +11,7 @@
 #let opening(rank, number, title) = if rank == "chapter" {
   block(width: 100%, inset: (top: 34pt, bottom: 13pt), below: 22pt, stroke: (bottom: 0.8pt + accent), sticky: true, {
     if number != none {
-      block(below: 14pt, text(size: 11.5pt, tracking: 0.12em, fill: soft, upper(numbered-as(words.chapter, number))))
+      block(below: 14pt, spaced-capitals(size: 11.5pt, fill: soft, numbered-as(words.chapter, number)))
     }
     heading-block(0pt, 0pt, 24pt, title, fill: accent)
   })
@@ -46,12 +46,13 @@
 // The name of an image or a video that the PDF cannot hold.
 #let stand-in(body) = emph("[" + body + "]")
 
-// A short paragraph that ends in a colon.
+// What stays on one sheet with the next block: a label, a few lines that end in a colon, or a
+// picture over its caption.
 #let lead-in(body) = block(sticky: true, body)
 
 // The items of a tight list are single paragraphs. `pattern` is such as "1." or "a.".
 #let listed(kind, is-tight, ..arguments) = {
-  let gap = if is-tight { 0.78em } else { 1.05em }
+  let gap = extra-leading + if is-tight { 0.78em } else { 1.05em }
   block(above: gap + 0.1em, kind(tight: false, spacing: gap, ..arguments))
 }
 #let bullets = listed.with(list.with(indent: 0.4em, body-indent: 0.6em, marker: ([•], [–], [‣])))
@@ -68,8 +69,8 @@
 #let listing(language, columns, lines, body) = {
   let inset = 7pt
   let at(size) = {
-    set text(font: fonts.code, size: size, dir: ltr, ligatures: false, weight: "regular", style: "normal", overhang: false)
-    set par(leading: 0.52em, spacing: 0.52em)
+    set text(font: fonts.code, size: size, dir: ltr, ligatures: false, weight: "regular", style: "normal", overhang: false, cjk-latin-spacing: none)
+    set par(leading: 0.52em, spacing: 0.52em, justify: false)
     set align(left)
     body
   }
@@ -100,7 +101,7 @@
 #let callout(kind, title, body) = {
   let colour = callouts.at(kind.split("-").first(), default: soft)
   barred(2pt + colour, fill: colour.lighten(94%), inset: (x: 10pt, y: 9pt), {
-    if title != none { block(below: 0.75em, sticky: true, text(weight: "semibold", fill: colour, title)) }
+    if title != none { block(below: 0.75em, sticky: true, par(text(weight: "semibold", fill: colour, title))) }
     body
   })
 }
@@ -112,7 +113,10 @@
 #let term(body) = block(below: 0.65em, sticky: true, text(weight: "semibold", body))
 #let definition(body) = block(above: 0.65em, inset: if site.right-to-left { (right: 1.6em) } else { (left: 1.6em) }, body)
 
-#let caption(body) = block(width: 100%, align(center, small(emph(body))))
+#let caption(body) = block(width: 100%, above: 0.85em, {
+  set par(justify: false)
+  align(center, small(emph(body)))
+})
 #let note(body) = footnote(h(0.35em) + body)
 #let endnote(body) = block(small(body))
 #let rule() = block(width: 100%, spacing: 1.4em, align(center, line(length: 25%, stroke: hairline)))
@@ -120,10 +124,10 @@
 // `share` is how much of the line the table needs, and `scale` how far its type must shrink.
 #let data-table(columns, share, scale, is-short, ..cells) = block(width: share, breakable: not is-short, spacing: 1.3em, {
   set text(size: sizes.table * scale)
-  set par(leading: 0.52em, spacing: 0.8em)
+  set par(leading: 0.52em + extra-leading, spacing: 0.8em + extra-leading, justify: false)
   block(stroke: (y: 0.7pt), table(
     columns: columns,
-    inset: (x: 0.5em, y: 0.55em),
+    inset: (x: 0.5em, y: 0.55em + extra-leading / 2),
     align: start + top,
     stroke: (_, y) => if y > 0 { (top: hairline) },
     ..cells,
@@ -137,11 +141,11 @@
 
 #let drawn(data, ..size) = text(font: fonts.picture, image(data, ..size))
 
-// A picture on its own. It shrinks to fit the line, and to leave room for a heading on its sheet.
-#let picture(data, width, height) = block(width: 100%, spacing: 1.3em, breakable: false, layout(room => {
-  let scale = calc.min(pixel, room.width / width, 180mm / height)
+// A picture on its own. It shrinks to fit the line and the sheet, with room for a heading.
+#let picture(data, width, height) = block(width: 100%, spacing: 1.3em, fitted(layout(room => {
+  let scale = calc.min(pixel, room.width / width, calc.min(room.height, 175mm) / height)
   align(center, drawn(data, width: width * scale, height: height * scale))
-}))
+})))
 
 // A picture in a line of text that is `room` wide.
 #let icon(data, width, height, room) = {

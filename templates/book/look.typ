@@ -2,12 +2,24 @@
 
 #import "site.typ": site
 
+// Chinese and Japanese have their own quotation marks, dashes and ellipses.
+#let latin = if site.script == "cjk" and site.language != "ko" and site.script-fonts.serif != () {
+  (name: "Libertinus Serif", covers: "latin-in-cjk")
+} else { "Libertinus Serif" }
+// With its spaces from the same font, a line of Arabic script stays one run for a screen reader.
+#let first(families) = if site.script == "arabic" {
+  families.map(name => (name: name, covers: regex("[\\s.:!«»\u{200C}\u{200D}\u{600}-\u{6FF}]")))
+} else { () }
+#let symbols = ("New Computer Modern", "DejaVu Sans Mono", "New Computer Modern Math")
+
 // A character is drawn in the first of these that has it, or else in any installed font.
+// `site.script-fonts` are installed families for the book's CJK and Arabic text.
 #let fonts = (
-  text: (..site.fonts, "Libertinus Serif", "New Computer Modern", "DejaVu Sans Mono", "New Computer Modern Math"),
-  code: ("DejaVu Sans Mono", ..site.fonts, "New Computer Modern Math"),
+  text: (..site.fonts, ..first(site.script-fonts.serif), latin, ..site.script-fonts.serif, ..symbols),
+  emphasis: (..site.fonts, ..first(site.script-fonts.sans), latin, ..site.script-fonts.sans, ..symbols),
+  code: ("DejaVu Sans Mono", ..site.fonts, ..site.script-fonts.sans, "New Computer Modern Math"),
   // For labels in SVG whose own fonts are not installed.
-  picture: (..site.fonts, "Liberation Sans", "Arial", "Libertinus Serif"),
+  picture: (..site.fonts, "Liberation Sans", "Arial", "Noto Sans", "Libertinus Serif", ..site.script-fonts.sans),
 )
 
 #let sizes = (text: 11pt, table: 9.6pt, code: 8.4pt, smallest-code: 6.8pt)
@@ -42,19 +54,6 @@
   yellow: rgb("#946200"), red: rgb("#b3261e"),
 )
 
-// `#` stands for a number.
-#let words = {
-  let (contents, part, chapter) = (
-    de: ("Inhalt", "Teil #", "Kapitel #"),
-    es: ("Índice", "Parte #", "Capítulo #"),
-    fr: ("Table des matières", "Partie #", "Chapitre #"),
-    it: ("Indice", "Parte #", "Capitolo #"),
-    ja: ("目次", "第#部", "第#章"),
-    ko: ("목차", "제#부", "제#장"),
-    pt: ("Sumário", "Parte #", "Capítulo #"),
-    ru: ("Содержание", "Часть #", "Глава #"),
-    zh: ("目录", "第#部分", "第#章"),
-  ).at(site.language, default: ("Contents", "Part #", "Chapter #"))
-  (contents: contents, part: part, chapter: chapter)
-}
+// What the book prints in its own language, such as `contents`. `#` stands for a number.
+#let words = site.words
 #let numbered-as(word, number) = word.replace("#", number)

@@ -84,6 +84,8 @@ pub struct Settings {
     /// Whether to write `_site-pdf/`.
     pub book: bool,
     pub paper: Paper,
+    /// Whether the PDF spells out where its links lead.
+    pub print: bool,
     /// Names of font families that the PDF prefers to its own.
     pub fonts: Vec<String>,
 
@@ -140,6 +142,7 @@ impl Default for Settings {
             offline_exclude: Vec::new(),
             book: true,
             paper: Paper::A4,
+            print: false,
             fonts: Vec::new(),
             allow_links: Vec::new(),
             min_pages: 0,

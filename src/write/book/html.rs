@@ -9,6 +9,8 @@ use std::fmt::Write;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
+use super::index::Group;
+use super::words::Words;
 use super::piece::{self, Divider, Matter, Piece, Placed, Rank, Role, Title};
 use super::{Book, Place, ROOT, ids};
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -101,6 +103,7 @@ impl Book {
             right_to_left => self.site.settings.is_right_to_left(),
             commit => Serde(&self.commit),
             stylesheet => STYLESHEET,
+            words => Serde(Words::of(&self.site.settings.language)),
             contents => piece::contents(&self.pieces).map(line).collect::<Value>(),
             body => Value::from_safe_string(body),
         }
@@ -120,7 +123,7 @@ impl Book {
                 site.parsed[*page].key.and(site.links[*page].key).and(places).and(route)
             }
             // These are few and short, and their links have no key.
-            Matter::Divider(_) => {
+            Matter::Divider(_) | Matter::Index(_) => {
                 let mut html = String::new();
                 self.push_piece(&mut html, piece);
                 Digest::of(&html)
@@ -133,6 +136,7 @@ impl Book {
         match &piece.matter {
             Matter::Divider(divider) => self.push_divider(html, piece, divider),
             Matter::Page(placed) => self.push_page(html, piece, placed),
+            Matter::Index(groups) => self.push_index(html, piece, groups),
         }
     }
 
@@ -192,7 +196,8 @@ impl Book {
         _ = write!(html, "<article class=\"{kind}-divider tf-{rank}{alone}\" id=\"{id}\">");
         let mut number = number(piece);
         if let (Rank::Part, Some(numeral)) = (piece.rank, &piece.number) {
-            _ = write!(html, "<p class=\"tf-part-number\">Part {numeral}</p>");
+            let label = Words::of(&self.site.settings.language).part.replace('#', numeral);
+            _ = write!(html, "<p class=\"tf-part-number\">{label}</p>");
             number.clear();
         }
         let tag = if piece.listed { format!("h{}", piece.level.min(6)) } else { "p".into() };
@@ -220,6 +225,27 @@ impl Book {
         html.push_str("</article>\n");
     }
 
+    /// A browser knows no page numbers, so each term leads to the titles of its places.
+    fn push_index(&self, html: &mut String, piece: &Piece, groups: &[Group]) {
+        _ = write!(html, "<article class=\"tf-index tf-chapter\" id=\"{}\">", piece.id);
+        _ = write!(html, "<h1>{}</h1><div>", escape::html(&piece.title));
+        for Group { letter, terms } in groups {
+            let letter = escape::html(letter.as_deref().unwrap_or_default());
+            _ = write!(html, "<p>{letter}</p><dl>");
+            for term in terms {
+                _ = write!(html, "<dt>{}</dt>", escape::html(&term.name));
+                for found in &term.uses {
+                    html.push_str("<dd><a href=\"");
+                    self.push_place(html, found.place());
+                    let number = number(&self.pieces[found.piece]);
+                    _ = write!(html, "\">{number}{}</a></dd>", escape::html(&found.title));
+                }
+            }
+            html.push_str("</dl>");
+        }
+        html.push_str("</div></article>\n");
+    }
+
     fn push_link(&self, html: &mut String, from: &Route, link: &Link, target: &Target) {
         if link.embedded
             && let (Some(image), Target::File { suffix, .. }) = (self.image(target), target)
@@ -230,9 +256,13 @@ impl Book {
         }
         // A frame needs a page of its own, but `<use href="#..">` needs the element.
         let place = self.place(target).filter(|_| !link.embedded || link.url.starts_with('#'));
-        let Some(Place { piece, id }) = place else {
-            return self.site.linker(Edition::Book, from).push_html(html, target);
-        };
+        match place {
+            Some(place) => self.push_place(html, place),
+            None => self.site.linker(Edition::Book, from).push_html(html, target),
+        }
+    }
+
+    fn push_place(&self, html: &mut String, Place { piece, id }: Place) {
         html.extend(["#", &url::encode_fragment(&self.pieces[piece].id)]);
         if let Some(id) = id {
             html.extend(["-", &url::encode_fragment(id)]);
@@ -248,6 +278,8 @@ fn fill(hole: Hole, html: &mut String, prefix: &str, shift: i8) {
             html.push(char::from(b'0' + level.saturating_add_signed(shift).clamp(1, 6)))
         }
         Hole::Details => html.push_str(" open"),
+        // With an empty name, each stays open.
+        Hole::Accordion => html.push_str("\" data-name=\""),
         Hole::Link(_) | Hole::Permalink(_) => {}
     }
 }

@@ -5,12 +5,14 @@
 
 mod html;
 mod ids;
+mod index;
 mod pdf;
 mod piece;
 mod plan;
 mod sidebar;
 #[cfg(feature = "pdf")]
 mod typeset;
+mod words;
 
 use std::sync::Arc;
 
@@ -18,6 +20,7 @@ use foldhash::HashMap;
 
 use self::piece::{Divider, Matter, Piece, Placed};
 pub use self::plan::Plan;
+use self::words::Words;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::Digest;
 use crate::base::url::{self, Route};
@@ -67,6 +70,7 @@ impl Book {
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut pieces = plan.pieces(&site, faults);
+        pieces.extend(index::piece(&site, &pieces, Words::of(&site.settings.language).index));
         ids::settle(&mut pieces, &site);
         let mut places = vec![None; site.pages().len()];
         for (index, piece) in pieces.iter().enumerate() {
@@ -111,6 +115,7 @@ impl Book {
                     let shown = links.filter(|(link, _)| link.embedded);
                     images.extend(shown.filter_map(|(_, target)| self.image(target)));
                 }
+                Matter::Index(_) => {}
                 Matter::Divider(Divider { subtitle, intro, .. }) => {
                     let texts = [subtitle, intro].into_iter().filter(|text| !text.is_empty());
                     let links =

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::index::Group;
 use crate::document::Facts;
 use crate::read::{Page, PageId};
 use crate::site::Site;
@@ -61,6 +62,7 @@ impl Rank {
 pub enum Matter {
     Divider(Divider),
     Page(Placed),
+    Index(Vec<Group>),
 }
 
 /// A title over the pieces that follow.

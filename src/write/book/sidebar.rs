@@ -3,12 +3,10 @@
 //! Pages that the sidebar does not show follow at the end, unless they also keep out of search.
 
 use super::piece::{Divider, Piece, Rank, roman};
+use super::words::Words;
 use crate::base::escape;
 use crate::read::Kind;
 use crate::site::{Node, NodeId, Site};
-
-/// The title over the pages that the sidebar does not show.
-const FURTHER_PAGES: &str = "Further pages";
 
 /// Every page once, except for those that `left_out` marks.
 pub fn pieces(site: &Site, left_out: Vec<bool>) -> Vec<Piece> {
@@ -91,7 +89,7 @@ impl Walk<'_> {
         let (rank, level) = if self.pieces.is_empty() || pages.len() < 2 {
             (Rank::Chapter, 1)
         } else {
-            self.pieces.push(divider(FURTHER_PAGES, Rank::Chapter, 1));
+            self.pieces.push(divider(Words::of(&site.settings.language).further_pages, Rank::Chapter, 1));
             (Rank::Section, 2)
         };
         self.pieces.extend(pages.into_iter().map(|page| Piece::page(site, page, rank, level)));

@@ -300,7 +300,7 @@ impl PageView {
                 &url::encode_fragment(&self.facts().headings[index].id),
                 "\" aria-label=\"Permalink\"></a>",
             ]),
-            Hole::Id | Hole::Details => {}
+            Hole::Id | Hole::Details | Hole::Accordion => {}
         });
     }
 }

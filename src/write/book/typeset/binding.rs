@@ -6,18 +6,20 @@
 use std::fmt::Write;
 use std::num::NonZeroUsize;
 
-use foldhash::HashMap;
 use typst::foundations::{NativeElement, Smart};
 use typst::introspection::{Location, PagedPosition, Tag, TagFlags};
 use typst::layout::{FrameItem, Point};
 use typst::model::{Destination, DocumentInfo, HeadingElem, Numbering};
-use typst::text::TextElem;
+use typst::text::{Lang, Locale, TextElem};
 use typst_layout::{Page, PagedDocument};
 
 use super::Workshop;
 use super::copy::Mark;
+use super::element::locale;
+use super::numbers::{PageNumbers, moved};
 use super::script::{Quoted, optional};
 use super::signature::{Signature, retain};
+use super::tags::Levels;
 use super::world::Failure;
 use crate::write::book::Place;
 use crate::write::book::pdf::Notice;
@@ -32,9 +34,6 @@ const BOOKMARK_DEPTH: u8 = 3;
 /// How many sheets get their margins from one script, which bounds the memory that this takes.
 const MARGINS_AT_ONCE: usize = 200;
 
-/// Where each place is, with sheets counted from the first of the body.
-type Positions<'a> = HashMap<Place<'a>, PagedPosition>;
-
 /// The whole book, and what could not be shown in it.
 pub fn bind<'a>(
     shop: &'a Workshop<'a>,
@@ -46,25 +45,31 @@ pub fn bind<'a>(
         marks.extend(signature.marks.iter().map(|(mark, at)| (mark, moved(*at, length))));
         length += signature.sheets.len();
     }
-    let positions: Positions = marks.iter().rev().map(|(mark, at)| (mark.place, *at)).collect();
+    let numbers = PageNumbers::of(&body);
 
-    let mut contents = contents(shop, &marks, &positions)?;
+    let mut contents = contents(shop, &marks, &numbers)?;
     // Each title has been reported with its page.
     contents.notices.clear();
     let (covers, front) = (cover.sheets.len(), cover.sheets.len() + contents.sheets.len());
-    let margins = margins(shop, covers..front, length, &positions);
+    let margins = margins(shop, covers..front, &numbers);
     let bookmarks = bookmarks(&shop.book.pieces, &marks);
 
     let (mut sheets, mut notices) = (Vec::with_capacity(front + length), Vec::new());
+    let mut levels = Levels::default();
     for mut signature in [cover, contents].into_iter().chain(body) {
-        resolve_links(&mut signature, sheets.len(), front, &positions);
+        join(&mut signature, sheets.len(), front, &numbers, &mut levels);
         sheets.append(&mut signature.sheets);
         notices.append(&mut signature.notices);
     }
+    let is_wide_paper = sheets.first().is_some_and(|cover| cover.frame.width() > cover.frame.height());
     for (sheets, calls) in
         sheets[covers..].chunks_mut(MARGINS_AT_ONCE).zip(margins.chunks(MARGINS_AT_ONCE))
     {
-        let overlays = Signature::of_code(shop, &calls.concat(), Vec::new())?.sheets;
+        let turned = sheets.iter().zip(calls).map(|(sheet, call)| {
+            let is_turned = sheet.frame.width() > sheet.frame.height();
+            if is_turned != is_wide_paper { format!("landscape({call});\n") } else { format!("{call};\n") }
+        });
+        let overlays = Signature::of_code(shop, &turned.collect::<String>(), Vec::new())?.sheets;
         for (sheet, overlay) in sheets.iter_mut().zip(overlays) {
             sheet.frame.push_frame(Point::zero(), overlay.frame);
         }
@@ -82,20 +87,18 @@ pub fn bind<'a>(
     Ok((PagedDocument::new(sheets.into(), info(shop)), notices))
 }
 
-fn moved(position: PagedPosition, sheets: usize) -> PagedPosition {
-    PagedPosition { page: position.page.saturating_add(sheets), ..position }
-}
-
-/// Makes the links of a signature that follows `start` sheets lead to sheets of the whole book.
-fn resolve_links(signature: &mut Signature, start: usize, front: usize, positions: &Positions) {
+/// Makes the links and headings of a signature that follows `start` sheets those of the whole book.
+fn join<'a>(signature: &mut Signature<'a>, start: usize, front: usize, numbers: &PageNumbers<'a>, levels: &mut Levels) {
     let Signature { sheets, links, .. } = signature;
     let find = |number: &str| {
         let place = *links.get(number.parse::<usize>().ok()?)?;
-        let top = || positions.get(&Place { id: None, ..place });
-        Some(moved(*positions.get(&place).or_else(top)?, front))
+        Some(moved(numbers.position(place)?, front))
     };
     for sheet in sheets {
         retain(&mut sheet.frame, &mut |item| {
+            if let FrameItem::Tag(tag) = item {
+                levels.adjust(tag);
+            }
             let FrameItem::Link(destination, _) = item else { return true };
             let position = match destination {
                 Destination::Position(position) => Some(moved(*position, start)),
@@ -110,7 +113,7 @@ fn resolve_links(signature: &mut Signature, start: usize, front: usize, position
 fn contents<'a>(
     shop: &'a Workshop<'a>,
     marks: &[(&Mark<'a>, PagedPosition)],
-    positions: &Positions,
+    numbers: &PageNumbers<'a>,
 ) -> Result<Signature<'a>, Failure> {
     let pieces = &shop.book.pieces;
     let main_headings = marks.iter().filter_map(|(mark, _)| match mark.heading {
@@ -131,7 +134,7 @@ fn contents<'a>(
     }
     let (mut code, mut links) = (String::from("contents("), Vec::new());
     for (place, rank, depth, number, title) in entries {
-        let Some(PagedPosition { page, .. }) = positions.get(&place) else { continue };
+        let Some(page) = numbers.page(place) else { continue };
         let (number, title, link) = (optional(number), Quoted(title), links.len());
         _ = write!(code, "(rank:\"{rank}\",depth:{depth},number:{number},title:{title},");
         _ = writeln!(code, "page:{page},target:\"#{link}\"),");
@@ -144,23 +147,22 @@ fn contents<'a>(
 fn margins(
     shop: &Workshop,
     contents: std::ops::Range<usize>,
-    length: usize,
-    positions: &Positions,
+    numbers: &PageNumbers,
 ) -> Vec<String> {
-    let call = |kind: &str, folio: &str, chapter: Option<&str>, section: Option<&str>| {
+    let call = |kind: &str, number: &str, chapter: Option<&str>, section: Option<&str>| {
         let (chapter, section) = (optional(chapter), optional(section));
-        format!("margins({},{},{chapter},{section});\n", Quoted(kind), Quoted(folio))
+        format!("margins({},{},{chapter},{section})", Quoted(kind), Quoted(number))
     };
     let mut calls: Vec<_> = contents
         .map(|index| call("contents", &roman(index + 1).to_lowercase(), None, None))
         .collect();
 
     let starts = shop.book.pieces.iter().enumerate().filter_map(|(index, piece)| {
-        Some((positions.get(&Place { piece: index, id: None })?.page.get(), piece))
+        Some((numbers.page(Place { piece: index, id: None })?, piece))
     });
     let mut starts = starts.peekable();
     let (mut chapter, mut section) = (None, None);
-    for sheet in 1..=length {
+    for sheet in 1..=numbers.length {
         let mut kind = "body";
         while let Some((_, piece)) = starts.next_if(|&(start, _)| start <= sheet) {
             let text = piece.placed().map_or(&piece.title, |placed| &placed.running_head);
@@ -218,7 +220,10 @@ impl Bookmark {
 
 fn info(shop: &Workshop) -> DocumentInfo {
     let settings = &shop.book.site.settings;
+    let (language, region) = locale(&settings.language).unwrap_or_default();
+    let locale = Locale::new(language.parse().unwrap_or(Lang::ENGLISH), region.and_then(|code| code.parse().ok()));
     DocumentInfo {
+        locale: Smart::Custom(locale),
         title: Some(settings.title.as_str().into()),
         author: settings.authors.iter().map(|author| author.as_str().into()).collect(),
         description: settings.description.as_deref().map(Into::into),

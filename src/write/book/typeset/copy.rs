@@ -1,27 +1,28 @@
 //! Turns pieces into copy: a script for Typst, with all that the script refers to.
 //!
-//! This file has the pieces, their headings and links. Its siblings add the other kinds of
+//! This file has the pieces and their headings. Its siblings add the other kinds of
 //! content. Whatever cannot be shown leaves its text and a notice.
+
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::Workshop;
 use super::notes::Notes;
+use super::numbers::PageNumbers;
+use super::phrase::is_right_to_left;
 use super::script::{Quoted, Script, optional};
+use super::tags::Role;
 use super::world::Picture;
 use crate::base::diagnostic::Problem;
-use crate::base::url;
 use crate::document::Link;
 use crate::document::markdown::{self};
 use crate::document::maths::Formulas;
 use crate::document::tree::Element;
-use crate::site::{Edition, Target};
+use crate::site::Target;
 use crate::write::book::pdf::Notice;
 use crate::write::book::piece::{Divider, Matter, Piece, Placed, Title};
-use crate::write::book::{Place, ROOT};
-
-/// Typst refuses a longer one.
-const LONGEST_URL: usize = 8000;
+use crate::write::book::Place;
 
 /// Pieces, ready to be laid out.
 pub struct Copy<'a> {
@@ -38,6 +39,10 @@ pub struct References<'a> {
     pub marks: Vec<Mark<'a>>,
     /// By the number in a link to `#number`.
     pub links: Vec<Place<'a>>,
+    /// What a screen reader is told, by the number in a [`Role`].
+    pub texts: Vec<String>,
+    /// The places whose page number the script prints, each with the number that it was given.
+    pub printed: Vec<(Place<'a>, Option<usize>)>,
 }
 
 /// A place that something may lead to.
@@ -64,9 +69,11 @@ pub struct Writer<'a> {
     pub(super) depth: usize,
     /// Whether spaces and line endings are kept.
     pub(super) is_verbatim: bool,
+    pub(super) is_in_heading: bool,
+    pub(super) numbers: Arc<PageNumbers<'a>>,
     pub(super) notes: Notes,
     pub(super) formulas: Formulas,
-    references: References<'a>,
+    pub(super) references: References<'a>,
     notices: Vec<Notice>,
     page: PageState<'a>,
 }
@@ -80,18 +87,21 @@ struct PageState<'a> {
     headings: HashMap<&'a str, usize>,
     /// The highest level among the headings under the title.
     top_level: u8,
+    has_right_to_left: bool,
     /// Those of the notices that are given once.
     hints: Vec<&'static str>,
 }
 
 impl<'a> Copy<'a> {
-    pub fn new(shop: &'a Workshop<'a>, pieces: impl Iterator<Item = usize>, form: Form) -> Self {
+    pub fn new(shop: &'a Workshop<'a>, pieces: impl Iterator<Item = usize>, numbers: &Arc<PageNumbers<'a>>, form: Form) -> Self {
         let mut writer = Writer {
             shop,
             script: Script::new(),
             pictures: Vec::new(),
             depth: 0,
             is_verbatim: false,
+            is_in_heading: false,
+            numbers: numbers.clone(),
             notes: Notes::default(),
             formulas: Formulas::default(),
             references: References::default(),
@@ -111,10 +121,17 @@ impl<'a> Writer<'a> {
         let book = self.shop.book;
         let piece = &book.pieces[index];
         self.page = PageState { piece: index, placed: piece.placed(), ..PageState::default() };
+        self.page.has_right_to_left = book.site.settings.is_right_to_left();
+        let start = self.script.position();
         self.push_mark(None, None);
+        self.script.note_heading(start);
         match &piece.matter {
             Matter::Divider(divider) if form == Form::Full => self.divider(piece, divider),
             Matter::Page(placed) if form == Form::Full => self.page(piece, placed),
+            Matter::Index(groups) if form == Form::Full => {
+                self.opening(|writer| writer.script.text(&piece.title));
+                self.index(groups);
+            }
             _ => {
                 self.opening(|writer| writer.script.text(&piece.title));
                 let page = piece.placed().map(|placed| book.site.document(placed.page));
@@ -133,16 +150,19 @@ impl<'a> Writer<'a> {
             .map(|text| markdown::parse(text, &self.shop.book.dialect).root);
         if piece.stands_alone() {
             self.script.code(format_args!("divider({},", optional(piece.number.as_deref())));
-            for argument in [title, subtitle, intro] {
-                self.script.edge("{");
-                self.content(&argument);
-                self.script.edge("},");
+            self.script.edge("{");
+            let role = self.heading_role(0, &piece.title);
+            self.nested(|writer| writer.tagged_block(role, |writer| writer.content(&title)));
+            for argument in [subtitle, intro] {
+                self.script.edge("},{");
+                self.nested(|writer| writer.content(&argument));
             }
+            self.script.edge("}");
             return self.script.edge(");");
         }
         self.opening(|writer| writer.content(&title));
         if !subtitle.children.is_empty() {
-            self.block("subtitle(", 0.0, |writer| writer.content(&subtitle));
+            self.text_block("subtitle(", 0.0, |writer| writer.content(&subtitle));
         }
     }
 
@@ -157,6 +177,8 @@ impl<'a> Writer<'a> {
         self.page.top_level = levels.map(|(_, heading)| heading.level).min().unwrap_or(2);
         self.page.headings = headings().map(|(index, heading)| (&*heading.id, index)).collect();
         self.formulas = Formulas::new(&root, &book.dialect.macros);
+        let text = site.parsed[page].text().as_str();
+        self.page.has_right_to_left |= !text.is_ascii() && text.contains(is_right_to_left);
         self.notes = Notes::take(&mut root);
 
         if placed.title == Title::Added {
@@ -171,7 +193,24 @@ impl<'a> Writer<'a> {
         let piece = &self.shop.book.pieces[self.page.piece];
         let number = optional(piece.number.as_deref());
         let call = format!("opening({},{number},", Quoted(piece.rank.name()));
-        self.block(call, self.script.room * 0.6, title);
+        let role = self.heading_role(0, &piece.title);
+        self.heading_block(role, call, self.script.room * 0.6, title);
+    }
+
+    /// The role of a heading that is `depth` levels under the title of the piece.
+    fn heading_role(&mut self, depth: u8, text: &str) -> Role {
+        let level = usize::from(self.shop.book.pieces[self.page.piece].level) + usize::from(depth);
+        Role::Heading { level, text: self.add_text(text) }
+    }
+
+    fn heading_block(&mut self, role: Role, call: String, indent: f32, body: impl FnOnce(&mut Self)) {
+        let start = self.script.position();
+        self.is_in_heading = true;
+        self.tagged_block(role, |writer| writer.block(call, indent, body));
+        self.is_in_heading = false;
+        if self.is_outermost() {
+            self.script.note_heading(start);
+        }
     }
 
     pub(super) fn heading(&mut self, element: &Element, level: u8) {
@@ -187,7 +226,8 @@ impl<'a> Writer<'a> {
             }
             listed = Some(&self.shop.book.site.facts(placed.page).headings[index]);
         }
-        self.block(format_args!("section({depth},"), self.script.room * 0.3, |writer| {
+        let role = self.heading_role(depth, &element.label());
+        self.heading_block(role, format!("section({depth},"), self.script.room * 0.3, |writer| {
             let Some(heading) = listed else { return writer.content(element) };
             let entry = (!heading.unlisted).then_some((depth, &*heading.text));
             writer.push_mark(Some(&heading.id), entry);
@@ -220,24 +260,15 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Writes `body` as a link, or as plain content if a reader of the PDF could not follow it.
-    pub(super) fn link(&mut self, written: &str, offset: usize, body: impl FnOnce(&mut Self)) {
-        let book = self.shop.book;
-        let target = self.target(written, false, offset);
-        if let Some(place) = book.place(&target) {
-            let number = self.references.links.len();
-            self.references.links.push(place);
-            return self.inline(format_args!("cross-reference(\"#{number}\","), body);
-        }
-        let from = self.page.placed.map_or(&ROOT, |placed| &book.site.pages()[placed.page].route);
-        let address = book.site.linker(Edition::Absolute, from).url(&target);
-        let scheme = address.split(':').next().unwrap_or_default().to_ascii_lowercase();
-        let is_local = matches!(&*scheme, "file" | "javascript" | "data");
-        if url::is_external(&address) && !is_local && address.len() < LONGEST_URL {
-            self.inline(format_args!("web-link({},", Quoted(&address)), body);
-        } else {
-            body(self);
-        }
+    /// Keeps a text for a [`Role`], and gives its number.
+    pub(super) fn add_text(&mut self, text: &str) -> usize {
+        self.references.texts.push(text.into());
+        self.references.texts.len() - 1
+    }
+
+    /// Whether code in this piece may stand among words that run from right to left.
+    pub(super) fn has_right_to_left(&self) -> bool {
+        self.page.has_right_to_left
     }
 
     pub(super) fn piece_index(&self) -> usize {

@@ -1,10 +1,12 @@
 //! Writes blocks of code, highlighted and without their hidden lines.
 //!
 //! Short lines share a paragraph, so that no sheet ends or starts with just one. A line that may
-//! have to wrap gets its own, which the style indents.
+//! have to wrap gets its own, which the style indents. Typst takes quadratic time over a paragraph,
+//! so none is long.
 
 use super::copy::Writer;
-use super::script::{Quoted, is_wide};
+use super::script::{Quoted, is_wide, optional};
+use super::tags::Role;
 use crate::document::highlight::{self, Class};
 use crate::document::tree::{Code, Element};
 
@@ -13,38 +15,62 @@ const COLUMN: f32 = 0.5;
 
 const TAB: usize = 4;
 
-/// One line, in pieces of one class each.
+/// The most lines in a paragraph.
+const PARAGRAPH_LINES: usize = 60;
+
+/// About how many bytes of one line a paragraph takes.
+const PARAGRAPH_BYTES: usize = 2000;
+
+/// A piece of a line, and its class.
+type Token = (Option<Class>, String);
+
+/// One line of a listing.
 #[derive(Default)]
 struct Line {
-    tokens: Vec<(Option<Class>, String)>,
+    tokens: Vec<Token>,
     columns: usize,
     /// The columns before its first word.
     indent: usize,
+    /// Its number with the spaces around it, which count among its columns, or nothing.
+    number: String,
+    is_highlighted: bool,
 }
 
 impl Writer<'_> {
     pub(super) fn listing(&mut self, code: &Code) {
+        let (title, notice) = (code.title.as_deref(), code.marks.notice);
+        if title.or(notice).is_some() {
+            self.script.edge(format_args!("listing-title({},{});", optional(title), optional(notice)));
+        }
         if code.language == "mermaid" && self.diagram(code) {
             return;
         }
         let lines = lines(code);
         let fitting = self.fitting_columns();
-        let is_short = |line: &Line| line.columns + 4 <= fitting;
         let call = self.listing_call(&code.language, lines.iter().map(|line| line.columns));
-        self.block(call, 1.0, |writer| {
-            for group in lines.chunk_by(|a, b| is_short(a) && is_short(b)) {
-                match group {
-                    [line] if !is_short(line) => {
-                        let indent = line.indent.min(fitting / 3);
-                        writer.block(format_args!("long-line({indent},"), 0.0, |writer| {
-                            writer.script.room -= indent as f32 * COLUMN + 1.0;
-                            writer.long_line(line);
-                        });
+        self.tagged_block(Role::Listing, |writer| {
+            writer.block(call, 1.0, |writer| {
+                for lines in lines.chunk_by(|a, b| a.is_highlighted == b.is_highlighted) {
+                    if lines[0].is_highlighted {
+                        writer.block("highlighted-lines(", 0.0, |writer| writer.lines(lines, fitting));
+                    } else {
+                        writer.lines(lines, fitting);
                     }
-                    _ => writer.short_lines(group),
                 }
-            }
+            });
         });
+    }
+
+    fn lines(&mut self, lines: &[Line], fitting: usize) {
+        let is_short = |line: &Line| line.columns + 4 <= fitting;
+        for group in lines.chunk_by(|a, b| is_short(a) && is_short(b)) {
+            match group {
+                [line] if !is_short(line) => self.long_line(line, line.indent.min(fitting / 3)),
+                // Equal shares leave no paragraph with a single line.
+                _ => (group.chunks(group.len().div_ceil(group.len().div_ceil(PARAGRAPH_LINES))))
+                    .for_each(|lines| self.short_lines(lines)),
+            }
+        }
     }
 
     fn short_lines(&mut self, lines: &[Line]) {
@@ -52,6 +78,10 @@ impl Writer<'_> {
         let mut plain = String::new();
         for (index, line) in lines.iter().enumerate() {
             plain.push_str(if index > 0 { "\n" } else { "" });
+            if !line.number.is_empty() {
+                self.script.code(format_args!("{};", Quoted(&std::mem::take(&mut plain))));
+                self.line_number(line);
+            }
             plain.push_str(if line.columns == 0 { " " } else { "" });
             for (class, text) in &line.tokens {
                 let Some(class) = class else {
@@ -66,16 +96,41 @@ impl Writer<'_> {
         self.script.edge(format_args!("{};parbreak();", Quoted(&plain)));
     }
 
-    fn long_line(&mut self, line: &Line) {
-        for (class, text) in &line.tokens {
-            match class {
-                Some(class) => {
-                    self.inline(format_args!("token({},", Quoted(class.name())), |writer| {
-                        writer.script.verbatim(text);
-                    })
+    fn long_line(&mut self, line: &Line, indent: usize) {
+        let (mut rest, mut is_first) = (&line.tokens[..], true);
+        while is_first || !rest.is_empty() {
+            let mut bytes = 0;
+            let is_past_end = |(_, text): &Token| {
+                bytes += text.len();
+                bytes > PARAGRAPH_BYTES
+            };
+            let tokens;
+            (tokens, rest) = rest.split_at(rest.iter().position(is_past_end).map_or(rest.len(), |last| last + 1));
+            self.block(format_args!("long-line({indent},"), 0.0, |writer| {
+                writer.script.room -= indent as f32 * COLUMN + 1.0;
+                if is_first {
+                    writer.line_number(line);
+                } else {
+                    writer.script.code(format_args!("{};", Quoted(&" ".repeat(indent + 2))));
                 }
-                None => self.script.verbatim(text),
-            }
+                tokens.iter().for_each(|token| writer.token(token));
+            });
+            is_first = false;
+        }
+    }
+
+    fn token(&mut self, (class, text): &Token) {
+        match class {
+            Some(class) => self.inline(format_args!("token({},", Quoted(class.name())), |writer| {
+                writer.script.verbatim(text);
+            }),
+            None => self.script.verbatim(text),
+        }
+    }
+
+    fn line_number(&mut self, line: &Line) {
+        if !line.number.is_empty() {
+            self.script.code(format_args!("line-number({});", Quoted(&line.number)));
         }
     }
 
@@ -84,7 +139,7 @@ impl Writer<'_> {
         let text = pre.text();
         let call = self.listing_call("", text.lines().map(|line| line.chars().count()));
         let was_verbatim = std::mem::replace(&mut self.is_verbatim, true);
-        self.block(call, 1.0, |writer| writer.content(pre));
+        self.tagged_block(Role::Listing, |writer| writer.block(call, 1.0, |writer| writer.content(pre)));
         self.is_verbatim = was_verbatim;
     }
 
@@ -105,7 +160,8 @@ fn lines(code: &Code) -> Vec<Line> {
         for part in token.split_inclusive('\n') {
             line.push(class, part.trim_end_matches('\n'));
             if part.ends_with('\n') {
-                let line = std::mem::take(&mut line);
+                let is_highlighted = code.marks.highlighted.binary_search(&number).is_ok();
+                let line = Line { is_highlighted, ..std::mem::take(&mut line) };
                 lines.extend(code.hidden.binary_search(&number).is_err().then_some(line));
                 number += 1;
             }
@@ -113,6 +169,14 @@ fn lines(code: &Code) -> Vec<Line> {
     });
     lines.push(line);
     while lines.pop_if(|line| line.columns == line.indent).is_some() {}
+    if let Some(first) = code.marks.first_number {
+        let digits = first.saturating_add(lines.len().saturating_sub(1)).to_string().len();
+        for (index, line) in lines.iter_mut().enumerate() {
+            line.number = format!("{:digits$}  ", first.saturating_add(index));
+            line.columns += line.number.len();
+            line.indent += line.number.len();
+        }
+    }
     lines
 }
 
@@ -125,6 +189,9 @@ impl Line {
             expanded.extend(std::iter::repeat_n(shown, count));
             self.columns += count + usize::from(is_wide(c));
             self.indent += if is_indent { count } else { 0 };
+            if expanded.len() >= PARAGRAPH_BYTES {
+                self.tokens.push((class, std::mem::take(&mut expanded)));
+            }
         }
         if !expanded.is_empty() {
             self.tokens.push((class, expanded));

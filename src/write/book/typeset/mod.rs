@@ -9,7 +9,20 @@
 //! The style, in the theme's `book/*.typ`, decides how everything looks.
 
 mod binding;
+mod breaks;
+mod columns;
+mod containers;
 mod copy;
+mod element;
+mod facts;
+mod fit;
+mod fonts;
+mod grid;
+mod links;
+mod numbers;
+mod phrase;
+mod svg;
+mod tags;
 mod formula;
 mod listing;
 mod notes;
@@ -24,8 +37,9 @@ mod tests;
 mod world;
 
 use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use typst::comemo;
@@ -33,6 +47,7 @@ use typst::foundations::Smart;
 use typst_layout::PagedDocument;
 use typst_pdf::PdfOptions;
 
+use self::numbers::PageNumbers;
 use self::signature::Signature;
 use self::world::{Failure, Press};
 use super::Book;
@@ -51,6 +66,12 @@ const RUN_BYTES: usize = 150_000;
 
 /// For how many signatures Typst remembers a result that none of them uses.
 const MEMORY: usize = 4;
+
+/// After so many passes to correct page numbers, all numbers are made equally wide.
+const FREE_PASSES: usize = 3;
+
+/// After so many, a page number that is still wrong is reported.
+const MOST_PASSES: usize = 12;
 
 /// All that typesetting reads.
 struct Workshop<'a> {
@@ -71,8 +92,8 @@ impl Book {
     ) -> Result<(Vec<u8>, Vec<Notice>)> {
         let pool = pool()?;
         let shop = Workshop { book: self, press: Press::new(self, theme), input, cache };
-        let (document, notices) = shop.lay_out(&pool, progress)?;
-        let pdf = pool.install(|| export(&document));
+        let (document, mut notices) = shop.lay_out(&pool, progress)?;
+        let pdf = pool.install(|| export(&document, &mut notices));
         comemo::evict(0);
         Ok((pdf?, notices))
     }
@@ -86,33 +107,60 @@ impl<'a> Workshop<'a> {
     ) -> Result<(PagedDocument, Vec<Notice>), Failure> {
         // This goes first, so that a broken style fails once and at once.
         let cover = pool.install(|| Signature::of_code(self, "cover()", Vec::new()))?;
-        let body = self.signatures(pool, progress)?;
-        let (document, mut notices) = pool.install(|| binding::bind(self, cover, body))?;
-        for family in
-            self.book.site.settings.fonts.iter().filter(|&name| !self.press.has_font(name))
-        {
-            let message = format!("the font `{family}` is not installed");
-            let problem = Problem::warning(0, message, "install it, or take it out of `fonts`");
-            notices.push(Notice { page: None, problem });
-        }
+        let mut notices: Vec<_> = self.press.problems.iter().cloned().map(Notice::of_book).collect();
+        let body = self.body(pool, progress, &mut notices)?;
+        let (document, mut more) = pool.install(|| binding::bind(self, cover, body))?;
+        notices.append(&mut more);
         Ok((document, notices))
     }
 
-    /// Lays out the body on all of the pool's threads, while this one reports their progress.
-    fn signatures(
+    /// Lays out each run, and again for as long as it prints a page number that has changed.
+    fn body(
         &'a self,
         pool: &ThreadPool,
         progress: &dyn Fn(usize, usize),
+        notices: &mut Vec<Notice>,
     ) -> Result<Vec<Signature<'a>>, Failure> {
-        let (runs, next) = (self.runs(), AtomicUsize::new(0));
+        let runs = self.runs();
+        let mut body = self.signatures(pool, &runs, Arc::default(), progress)?;
+        for pass in 1.. {
+            let mut numbers = PageNumbers::of(body.iter().flatten());
+            numbers.is_padded = pass > FREE_PASSES;
+            let is_stale = |&index: &usize| !body[index].iter().all(|done| done.agrees_with(&numbers));
+            let stale: Vec<_> = (0..runs.len()).filter(is_stale).collect();
+            if stale.is_empty() {
+                break;
+            }
+            if pass > MOST_PASSES {
+                let message = "some page numbers in the PDF are wrong, as correcting them moves text";
+                let hint = "give the digits of `page-reference` one width in `_theme/book/`";
+                notices.push(Notice::of_book(Problem::warning(0, message, hint)));
+                break;
+            }
+            let again: Vec<_> = stale.iter().map(|&index| runs[index].clone()).collect();
+            let redone = self.signatures(pool, &again, numbers.into(), &|_, _| ())?;
+            stale.into_iter().zip(redone).for_each(|(index, signatures)| body[index] = signatures);
+        }
+        Ok(body.into_iter().flatten().collect())
+    }
+
+    /// Lays out runs on all of the pool's threads, while this one reports their progress.
+    fn signatures(
+        &'a self,
+        pool: &ThreadPool,
+        runs: &[Range<usize>],
+        numbers: Arc<PageNumbers<'a>>,
+        progress: &dyn Fn(usize, usize),
+    ) -> Result<Vec<Vec<Signature<'a>>>, Failure> {
+        let next = AtomicUsize::new(0);
         let mut results = Vec::with_capacity(runs.len());
         pool.in_place_scope(|scope| {
             let (sender, receiver) = mpsc::channel();
             for sender in std::iter::repeat_n(sender, pool.current_num_threads()) {
-                let (runs, next) = (&runs, &next);
+                let (next, numbers) = (&next, &numbers);
                 scope.spawn(move |_| {
                     while let Some(run) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
-                        _ = sender.send((run, Signature::of_run(self, run.clone())));
+                        _ = sender.send((run, Signature::of_run(self, run.clone(), numbers)));
                         comemo::evict(MEMORY);
                     }
                 });
@@ -125,8 +173,7 @@ impl<'a> Workshop<'a> {
             }
         });
         results.sort_by_key(|&(start, _)| start);
-        let results = results.into_iter().map(|(_, result)| result);
-        Ok(results.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        results.into_iter().map(|(_, result)| result).collect()
     }
 
     /// Splits the pieces wherever a new sheet starts.
@@ -155,16 +202,33 @@ fn pool() -> Result<ThreadPool> {
     pool.map_err(|error| Diagnostic::error(format!("cannot start typesetting: {error}")))
 }
 
-fn export(document: &PagedDocument) -> Result<Vec<u8>> {
-    // Signatures shed their tags, which would keep all of their content in memory.
-    let options = PdfOptions {
-        tagged: false,
-        creator: Smart::Custom(Some(concat!("trifold ", env!("CARGO_PKG_VERSION")).into())),
-        ..PdfOptions::default()
+/// The PDF with its structure, or else with a notice in its place.
+fn export(document: &PagedDocument, notices: &mut Vec<Notice>) -> Result<Vec<u8>> {
+    let write = |tagged| {
+        let creator = Smart::Custom(Some(concat!("trifold ", env!("CARGO_PKG_VERSION")).into()));
+        let options = PdfOptions { tagged, creator, ..PdfOptions::default() };
+        match panic::catch_unwind(AssertUnwindSafe(|| typst_pdf::pdf(document, &options))) {
+            Ok(result) => result.map_err(|errors| errors.iter().take(1).map(|error| &*error.message).collect()),
+            Err(_) => Err(String::from("Typst stopped without a reason")),
+        }
     };
-    typst_pdf::pdf(document, &options).map_err(|errors| {
-        let reason = errors.first().map(|error| error.message.as_str()).unwrap_or_default();
+    let reason = match write(true) {
+        Ok(pdf) => return Ok(pdf),
+        Err(reason) => reason,
+    };
+    let pdf = write(false).map_err(|reason| {
         Diagnostic::error(format!("cannot write the PDF: {reason}"))
             .hint("replace the font or the image that this names")
-    })
+    })?;
+    let message = format!("the PDF has no tags for screen readers: {reason}");
+    let hint = "look for HTML that puts a block inside a line, or correct the style in `_theme/book/`";
+    notices.push(Notice::of_book(Problem::warning(0, message, hint)));
+    Ok(pdf)
+}
+
+impl Notice {
+    /// One that is about no page.
+    fn of_book(problem: Problem) -> Self {
+        Self { page: None, problem }
+    }
 }

@@ -35,6 +35,11 @@ impl Notes {
         notes
     }
 
+    /// Whether the script is inside a note.
+    pub fn is_inside(&self) -> bool {
+        self.depth > 0
+    }
+
     fn adopt(&mut self, item: &mut Node) -> Option<()> {
         let item = item.as_element_mut().filter(|item| item.tag == "li")?;
         self.numbers.insert(item.attributes.get("id")?.into(), self.bodies.len());
@@ -59,14 +64,18 @@ impl Writer<'_> {
             self.script.atom(format_args!("footnote({label});"));
             return true;
         };
-        // A note has the whole width of the sheet, wherever its mark is.
-        let outer = std::mem::replace(&mut self.script, Script::new());
-        self.notes.depth += 1;
-        self.content(&body);
-        self.notes.depth -= 1;
-        let body = std::mem::replace(&mut self.script, outer).finish();
+        let body = self.aside(|writer| writer.content(&body));
         self.script.atom(format_args!("[#note({{{body}}}){label}];"));
         true
+    }
+
+    /// The code of a note, which has the whole width of the sheet wherever its mark is.
+    pub(super) fn aside(&mut self, body: impl FnOnce(&mut Self)) -> String {
+        let outer = std::mem::replace(&mut self.script, Script::new());
+        self.notes.depth += 1;
+        body(self);
+        self.notes.depth -= 1;
+        std::mem::replace(&mut self.script, outer).finish()
     }
 
     /// Writes the notes that no mark has claimed.

@@ -8,13 +8,15 @@ use typst::visualize::SvgImage;
 
 use super::Workshop;
 use super::copy::Writer;
-use super::prose::{only_child, style};
+use super::element::{is_unseen, only_child, style};
 use super::raster::Raster;
 use super::script::Quoted;
+use super::svg;
+use super::tags::Role;
 use super::world::Picture;
 use crate::base::url;
 use crate::document::diagram;
-use crate::document::tree::{Code, Element};
+use crate::document::tree::{Code, Element, Node};
 use crate::site::Target;
 use crate::write::web;
 
@@ -35,7 +37,7 @@ impl Writer<'_> {
 
     /// Writes a block that holds only an image. False if it holds more.
     pub(super) fn lone_image(&mut self, block: &Element) -> bool {
-        let Some(image) = only_child(block).filter(|child| child.tag == "img") else {
+        let Some(image) = only_child(block).filter(|child| child.tag == "img" && !is_unseen(child)) else {
             return false;
         };
         self.mark(block);
@@ -47,10 +49,10 @@ impl Writer<'_> {
         self.mark(image);
         let written = image.attributes.get("src").unwrap_or_default();
         let name = if written.starts_with("data:") { "data:" } else { written };
+        let label = description(image);
         if let Some(decoded) = self.load(written, name, image.offset) {
-            return self.show(resized(decoded, image), is_alone);
+            return self.show(resized(decoded, image), label, is_alone);
         }
-        let label = image.attributes.get("alt").filter(|alt| !alt.trim().is_empty());
         self.stand_in(label.unwrap_or(url::file_name(name)), written, image.offset);
     }
 
@@ -105,7 +107,11 @@ impl Writer<'_> {
         });
         let source = source.ok_or_else(|| "it is not written in one piece".to_owned());
         match source.and_then(|source| self.decode(source.into_bytes())) {
-            Ok(decoded) => self.show(decoded, false),
+            Ok(decoded) => {
+                let mut children = svg.children.iter().filter_map(Node::as_element);
+                let title = children.find(|child| child.tag == "title").map(Element::label);
+                self.show(decoded, description(svg).or(title.as_deref()), false);
+            }
             Err(reason) => {
                 let message = format!("the PDF lacks this drawing: {reason}");
                 self.notice(svg.offset, message, "move it into an `.svg` file");
@@ -118,7 +124,7 @@ impl Writer<'_> {
     pub(super) fn diagram(&mut self, code: &Code) -> bool {
         let Ok(svg) = diagram::svg(&code.text, "diagram") else { return false };
         match self.decode(svg.into_bytes()) {
-            Ok(decoded) => self.show(decoded, true),
+            Ok(decoded) => self.show(decoded, Some(diagram_description(&code.text)), true),
             Err(reason) => {
                 let message = format!("the PDF has this diagram as its source: {reason}");
                 self.notice(code.offset, message, "draw it as an image instead");
@@ -140,7 +146,9 @@ impl Writer<'_> {
         if memchr::memmem::find(&bytes, b"<svg").is_none() {
             return Err("its format is not known".into());
         }
-        let (bytes, world) = (Bytes::new(bytes), self.shop.press.world("", &[]));
+        let press = &self.shop.press;
+        let renamed = str::from_utf8(&bytes).map(|text| svg::with_installed_fonts(text, &|name| press.has_font(name)));
+        let (bytes, world) = (Bytes::new(renamed.map_or(bytes, String::into_bytes)), press.world("", &[]));
         let world: &dyn typst::World = &world;
         let image = SvgImage::with_fonts_images(bytes.clone(), world.track(), &[], None)
             .map_err(|_| "it is not valid SVG, or it refers to other files")?;
@@ -155,15 +163,29 @@ impl Writer<'_> {
         path
     }
 
-    fn show(&mut self, Decoded { path, width, height }: Decoded, is_alone: bool) {
+    fn show(&mut self, Decoded { path, width, height }: Decoded, description: Option<&str>, is_alone: bool) {
         let (path, room) = (Quoted(&path), self.script.room);
         let arguments = format!("(read({path},encoding:none),{width:.2},{height:.2}");
+        let role = description.map(|text| Role::Figure { text: self.add_text(text) });
+        let (start, end) = role.map_or((String::new(), ""), |role| (role.to_string(), ")"));
         if height <= ICON && !is_alone {
-            self.script.atom(format_args!("icon{arguments},{room:.1}em);"));
+            self.script.atom(format_args!("{start}icon{arguments},{room:.1}em){end};"));
         } else {
-            self.script.edge(format_args!("picture{arguments});"));
+            self.script.edge(format_args!("{start}picture{arguments}){end};"));
         }
     }
+}
+
+/// What an image says to someone who cannot see it.
+fn description(image: &Element) -> Option<&str> {
+    let texts = ["alt", "aria-label", "title"].into_iter().filter_map(|name| image.attributes.get(name));
+    texts.map(str::trim).find(|text| !text.is_empty())
+}
+
+/// The line that a diagram has for screen readers, or else its source.
+fn diagram_description(source: &str) -> &str {
+    let line = |key| source.lines().find_map(|line| line.trim_start().strip_prefix(key));
+    line("accDescr:").or_else(|| line("accTitle:")).unwrap_or(source).trim()
 }
 
 /// A picture at the size that the author asks for, in its own proportions.

@@ -4,34 +4,76 @@
 
 use std::fmt::Display;
 
+use super::breaks;
 use super::copy::Writer;
+use super::element::{alignment, direction, is_unseen, locale};
 use super::script::{Quoted, optional};
-use crate::document::markdown::{self};
-use crate::document::tree::{Callout, Element, Node, Tabs};
+use super::tags::Role;
+use crate::base::boundary;
+use crate::document::markdown;
+use crate::document::tree::{Element, Maths, Node};
 
 /// Elements nested deeper than this lose their form. Typst has limits, and so has the page.
 const DEEPEST: usize = 16;
 
 /// The ems that a list, a quotation or a callout takes from the line.
-const INDENT: f32 = 2.0;
+pub const INDENT: f32 = 2.0;
 
-/// The ems under which a line is not made narrower.
-const NARROWEST: f32 = 3.0;
+/// A paragraph ends after about this many bytes, since Typst takes quadratic time over one.
+const LONGEST_PARAGRAPH: usize = 12_000;
 
 impl Writer<'_> {
     pub(super) fn nodes(&mut self, nodes: &[Node]) {
-        for node in nodes {
-            match node {
-                Node::Text(text) if self.is_verbatim => {
-                    self.script.verbatim(&text.replace('\t', "    "));
-                }
-                Node::Text(text) => self.script.text(text),
-                Node::Element(element) => self.element(element),
-                Node::Code(code) => self.listing(code),
-                Node::Maths(maths) => self.formula(maths),
-                Node::Callout(callout) => self.typed_callout(callout),
-                Node::Tabs(tabs) => self.tabs(tabs),
+        for (index, node) in nodes.iter().enumerate() {
+            let next = || nodes[index + 1..].iter().find(|next| !next.is_blank());
+            let is_block = !matches!(node, Node::Text(_)) && self.depth < DEEPEST;
+            if is_block && next().is_some_and(|next| breaks::stays_with(node, next)) {
+                self.lead_in(|writer| writer.node(node));
+            } else {
+                self.node(node);
             }
+        }
+    }
+
+    fn node(&mut self, node: &Node) {
+        match node {
+            Node::Text(text) => self.text(text),
+            Node::Element(element) => self.element(element),
+            Node::Code(code) => self.listing(code),
+            Node::Maths(maths) => self.maths(maths),
+            _ if self.depth >= DEEPEST => node.parts().for_each(|part| self.paragraphs(part)),
+            Node::Callout(callout) => self.callout(callout),
+            Node::Tabs(tabs) => self.tabs(tabs),
+        }
+    }
+
+    fn text(&mut self, mut text: &str) {
+        while !text.is_empty() {
+            let room = LONGEST_PARAGRAPH.saturating_sub(self.script.paragraph_bytes());
+            let (head, tail) = text.split_at(boundary::ceil(text, room.min(text.len())));
+            let end = if self.is_verbatim { &['\n'][..] } else { &['\n', ' ', '。'] };
+            let reach = boundary::ceil(tail, LONGEST_PARAGRAPH.min(tail.len()));
+            let length = tail[..reach].split_inclusive(end).next().unwrap_or_default().len();
+            let part;
+            (part, text) = text.split_at(head.len() + length);
+            match self.is_verbatim {
+                true if text.is_empty() => self.script.verbatim(&part.replace('\t', "    ")),
+                true => self.script.verbatim(&part.trim_end_matches('\n').replace('\t', "    ")),
+                false => self.script.text(part),
+            }
+            if !text.is_empty() {
+                self.script.paragraph();
+            }
+        }
+    }
+
+    /// A screen reader is given the formula's source.
+    fn maths(&mut self, maths: &Maths) {
+        let role = Role::Formula { text: self.add_text(maths.tex.trim()) };
+        if maths.display {
+            self.tagged_block(role, |writer| writer.formula(maths));
+        } else {
+            self.tagged_inline(role, |writer| writer.formula(maths));
         }
     }
 
@@ -44,11 +86,19 @@ impl Writer<'_> {
     /// Writes `body` as the last argument of a call that makes a block `indent` ems narrower.
     pub(super) fn block(&mut self, call: impl Display, indent: f32, body: impl FnOnce(&mut Self)) {
         let room = self.script.room;
-        self.script.room = (room - indent).max(NARROWEST.min(room));
+        self.script.narrow(indent);
         self.script.edge(format_args!("{call}{{"));
         self.nested(body);
         self.script.edge("});\n");
         self.script.room = room;
+    }
+
+    /// As [`block`](Self::block), and makes a paragraph of any loose text in it.
+    pub(super) fn text_block(&mut self, call: impl Display, indent: f32, body: impl FnOnce(&mut Self)) {
+        self.block(call, indent, |writer| {
+            body(writer);
+            writer.script.paragraph();
+        });
     }
 
     /// Writes `body` as the last argument of a call that stays on the line.
@@ -58,20 +108,67 @@ impl Writer<'_> {
         self.script.code("});");
     }
 
+    /// Writes blocks that have a role in the PDF's structure.
+    pub(super) fn tagged_block(&mut self, role: Role, body: impl FnOnce(&mut Self)) {
+        self.script.edge(format_args!("{role}{{"));
+        body(self);
+        self.script.edge("});\n");
+    }
+
+    /// Writes a stretch of the line that has a role in the PDF's structure.
+    pub(super) fn tagged_inline(&mut self, role: Role, body: impl FnOnce(&mut Self)) {
+        self.script.open(format_args!("{role}{{"));
+        body(self);
+        self.script.code("});");
+    }
+
+    /// Writes blocks that stay on the sheet of whatever follows them.
+    pub(super) fn lead_in(&mut self, body: impl FnOnce(&mut Self)) {
+        let start = self.script.position();
+        self.text_block("lead-in(", 0.0, body);
+        if self.is_outermost() {
+            self.script.note_lead_in(start);
+        }
+    }
+
     pub(super) fn nested(&mut self, body: impl FnOnce(&mut Self)) {
         self.depth += 1;
         body(self);
         self.depth -= 1;
     }
 
+    /// Whether the script is in no block, and so can start a sheet.
+    pub(super) fn is_outermost(&self) -> bool {
+        self.depth == 0 && !self.notes.is_inside()
+    }
+
     fn element(&mut self, element: &Element) {
         if is_unseen(element) {
             return;
         }
+        let is_block = markdown::is_block(&element.tag);
+        let language = element.attributes.get("lang").and_then(locale);
+        let language = language.map(|(code, region)| format!("lang:{},region:{},", Quoted(code), optional(region)));
+        let direction = direction(element).filter(|_| is_block).map(|name| format!("dir:{name},"));
+        if language.is_none() && direction.is_none() || self.depth >= DEEPEST {
+            return self.element_by_tag(element);
+        }
+        let call = format!("text({}{}", language.unwrap_or_default(), direction.unwrap_or_default());
+        if is_block {
+            // This is only a change of style, within which a sheet can still start.
+            self.script.paragraph();
+            self.script.edge_of_group(format_args!("{call}{{"));
+            self.element_by_tag(element);
+            self.script.edge_of_group("});\n");
+        } else {
+            self.inline(call, |writer| writer.element_by_tag(element));
+        }
+    }
+
+    fn element_by_tag(&mut self, element: &Element) {
         if let Some(level) = element.heading_level() {
             return self.heading(element, level);
         }
-        let content = |writer: &mut Self| writer.content(element);
         match &*element.tag {
             "br" if self.is_verbatim => self.script.verbatim("\n"),
             "br" => self.script.line_break(),
@@ -79,27 +176,17 @@ impl Writer<'_> {
             "svg" => self.drawing(element),
             "input" => self.input(element),
             "iframe" | "video" | "audio" | "embed" | "object" => self.player(element),
-            _ if self.depth >= DEEPEST => self.formless(element),
-            _ if markdown::is_block(&element.tag) => self.block_element(element),
-            "a" => self.anchor(element),
-            "em" | "i" | "cite" | "dfn" | "var" => self.inline("emph(", content),
-            "strong" | "b" => self.inline("strong(", content),
-            "code" | "tt" | "samp" if !self.is_verbatim => self.code(element),
-            "kbd" => self.inline("key(", content),
-            "del" | "s" | "strike" => self.inline("strike(", content),
-            "ins" | "u" => self.inline("underline(", content),
-            "mark" => self.inline("highlight(", content),
-            "small" => self.inline("small(", content),
-            "sub" => self.inline("sub(", content),
-            "sup" => self.superscript(element),
-            "q" => self.inline("quote(", content),
-            _ if element.attributes.has_class("label") => self.inline("badge(", content),
-            _ => self.content(element),
+            tag => match (markdown::is_block(tag), self.depth < DEEPEST) {
+                (true, true) => self.block_element(element),
+                (true, false) => self.paragraphs(element),
+                (false, true) => self.phrase(element),
+                (false, false) => self.content(element),
+            },
         }
     }
 
     fn block_element(&mut self, element: &Element) {
-        if self.callout(element) {
+        if self.own_callout(element) {
             return;
         }
         let content = |writer: &mut Self| writer.content(element);
@@ -108,216 +195,32 @@ impl Writer<'_> {
             "table" => self.table(element),
             "pre" => self.preformatted(element),
             "hr" => self.script.edge("rule();"),
-            "blockquote" => self.block("quotation(", INDENT, content),
-            "details" => self.block("disclosure(", INDENT, content),
-            "summary" | "legend" => self.block("summary(", 0.0, content),
-            "dt" => self.block("term(", 0.0, content),
-            "dd" => self.block("definition(", INDENT, content),
-            "figcaption" | "caption" => self.block("caption(", 0.0, content),
+            "blockquote" => self.tagged_block(Role::Quotation, |writer| {
+                writer.text_block("quotation(", INDENT, content);
+            }),
+            "details" => self.text_block("disclosure(", INDENT, content),
+            "summary" | "legend" => self.text_block("summary(", 0.0, content),
+            "dt" => self.text_block("term(", 0.0, content),
+            "dd" => self.text_block("definition(", INDENT, content),
+            _ if breaks::is_caption(element) => self.tagged_block(Role::Caption, |writer| {
+                writer.block("caption(", 0.0, content);
+            }),
             _ if element.tag == "center" || alignment(element) == Some("center") => {
-                self.block("align(center,", 0.0, content);
+                self.text_block("align(center,", 0.0, content);
             }
-            "p" if element.attributes.has_class("label") => self.block("block(", 0.0, |writer| {
+            "p" if element.attributes.has_class("label") => self.text_block("block(", 0.0, |writer| {
                 writer.inline("badge(", content);
             }),
-            "p" if is_lead_in(element) => self.block("lead-in(", 0.0, content),
-            _ => self.formless(element),
+            _ => self.paragraphs(element),
         }
     }
 
-    fn formless(&mut self, element: &Element) {
-        if !markdown::is_block(&element.tag) {
-            return self.content(element);
-        }
+    /// A block's content, with no form but a paragraph's.
+    fn paragraphs(&mut self, element: &Element) {
         self.script.paragraph();
         if !self.lone_image(element) {
             self.content(element);
         }
         self.script.paragraph();
     }
-
-    fn typed_callout(&mut self, callout: &Callout) {
-        self.mark(&callout.body);
-        self.script.edge(format_args!("callout({},", Quoted(callout.kind.name())));
-        if callout.title.children.is_empty() {
-            self.script.code("none,");
-        } else {
-            self.script.code("{");
-            self.nested(|writer| writer.content(&callout.title));
-            self.script.code("},");
-        }
-        self.block("", INDENT, |writer| writer.nodes(&callout.body.children));
-    }
-
-    fn tabs(&mut self, group: &Tabs) {
-        for tab in &group.tabs {
-            self.block("summary(", 0.0, |writer| writer.script.text(&tab.label));
-            self.formless(&tab.body);
-        }
-    }
-
-    /// Writes an alert, or one of the site's own callouts. False if the element is neither.
-    fn callout(&mut self, element: &Element) -> bool {
-        let classes = || element.attributes.classes();
-        let own = self.shop.book.site.settings.callouts.iter().find_map(|callout| {
-            let suffix = classes().filter_map(|class| class.strip_prefix(&*callout.name));
-            Some((callout, suffix.filter(|rest| matches!(*rest, "" | "-title")).max()?))
-        });
-        let (kind, label, has_title) = match own {
-            Some((callout, "")) => (&*callout.color, callout.title.as_deref(), false),
-            Some((callout, _)) => (&*callout.color, None, true),
-            None if element.attributes.has_class("callout") => {
-                let kind = classes().find_map(|class| class.strip_prefix("callout-"));
-                (kind.unwrap_or("note"), None, false)
-            }
-            None => return false,
-        };
-        let start = element.children.iter().position(|child| !child.is_blank()).unwrap_or(0);
-        let title = element.children.get(start).and_then(Node::as_element).filter(|first| {
-            has_title && first.tag == "p" || first.attributes.has_class("callout-title")
-        });
-
-        self.mark(element);
-        self.script.edge(format_args!("callout({},", Quoted(kind)));
-        match title {
-            Some(title) => {
-                self.script.code("{");
-                self.nested(|writer| writer.content(title));
-                self.script.code("},");
-            }
-            None => self.script.code(format_args!("{},", optional(label))),
-        }
-        let body = &element.children[title.map_or(0, |_| start + 1)..];
-        self.block("", INDENT, |writer| writer.nodes(body));
-        true
-    }
-
-    fn list(&mut self, list: &Element) {
-        let is_item = |node: &Node| node.as_element().is_some_and(|item| item.tag == "li");
-        // Whatever else is in a list belongs to the item before it.
-        let items = list.children.chunk_by(|_, next| !is_item(next));
-        let mut items = items.filter(|nodes| !nodes.iter().all(Node::is_blank)).peekable();
-        self.mark(list);
-        if items.peek().is_none() {
-            return;
-        }
-        let elements = || list.children.iter().filter_map(Node::as_element);
-        let mut inside = elements().flat_map(|item| &item.children).filter_map(Node::as_element);
-        let is_tight = !inside.any(|child| child.tag == "p");
-        if list.tag == "ol" {
-            let start = list.attributes.get("start").and_then(|start| start.parse::<u32>().ok());
-            let is_known = |kind: &&str| matches!(*kind, "a" | "A" | "i" | "I");
-            let kind = list.attributes.get("type").filter(is_known).unwrap_or("1");
-            self.script
-                .code(format_args!("numbered({is_tight},{},\"{kind}.\",", start.unwrap_or(1)));
-        } else {
-            let is_of_tasks = elements().all(|item| item.attributes.has_class("task"));
-            let kind = if is_of_tasks { "tasks" } else { "bullets" };
-            self.script.code(format_args!("{kind}({is_tight},"));
-        }
-
-        let room = self.script.room;
-        self.script.room = (room - INDENT).max(NARROWEST.min(room));
-        for nodes in items {
-            self.script.edge("{");
-            self.nested(|writer| match nodes {
-                [first @ Node::Element(item), rest @ ..] if is_item(first) => {
-                    writer.content(item);
-                    writer.nodes(rest);
-                }
-                _ => writer.nodes(nodes),
-            });
-            self.script.code("},\n");
-        }
-        self.script.room = room;
-        self.script.edge(");\n");
-    }
-
-    fn anchor(&mut self, anchor: &Element) {
-        match anchor.attributes.get("href") {
-            Some(href) => self.link(href, anchor.offset, |writer| writer.content(anchor)),
-            None => self.content(anchor),
-        }
-    }
-
-    fn superscript(&mut self, element: &Element) {
-        if !only_child(element).is_some_and(|link| self.note(link)) {
-            self.inline("super(", |writer| writer.content(element));
-        }
-    }
-
-    /// A short word of code stays whole: `--help` must not break after its dashes.
-    fn code(&mut self, code: &Element) {
-        let is_whole =
-            matches!(&code.children[..], [Node::Text(word)] if self.script.keeps_whole(word));
-        self.inline(if is_whole { "code-word(" } else { "code(" }, |writer| writer.content(code));
-    }
-
-    fn input(&mut self, input: &Element) {
-        match input.attributes.get("type") {
-            Some("checkbox" | "radio") => {
-                let is_ticked = input.attributes.get("checked").is_some();
-                self.script.atom(format_args!("checkbox({is_ticked});"));
-            }
-            Some("hidden") => {}
-            _ => self.script.text(input.attributes.get("value").unwrap_or_default()),
-        }
-    }
-
-    /// What plays on a screen is a link on paper.
-    fn player(&mut self, player: &Element) {
-        let sources = player.children.iter().filter_map(Node::as_element);
-        let address = [player].into_iter().chain(sources).find_map(|element| {
-            element.attributes.get("src").or_else(|| element.attributes.get("data"))
-        });
-        if let Some(address) = address.filter(|address| !address.starts_with("data:")) {
-            self.stand_in(
-                player.attributes.get("title").unwrap_or(address),
-                address,
-                player.offset,
-            );
-        }
-        self.content(player);
-    }
-
-    /// Writes a label in the place of something that the PDF cannot hold.
-    pub(super) fn stand_in(&mut self, label: &str, address: &str, offset: usize) {
-        self.link(address, offset, |writer| {
-            writer.inline("stand-in(", |writer| writer.script.text(label));
-        });
-    }
-}
-
-/// Whether a paragraph is a few lines that announce what follows, and so belong on its sheet.
-fn is_lead_in(paragraph: &Element) -> bool {
-    const LONGEST: usize = 250;
-    matches!(paragraph.children.last(), Some(Node::Text(end)) if end.trim_end().ends_with(':'))
-        && paragraph.text().len() <= LONGEST
-}
-
-/// The element that is all of another's content.
-pub fn only_child(element: &Element) -> Option<&Element> {
-    let mut children = element.children.iter().filter(|child| !child.is_blank());
-    children.next().filter(|_| children.next().is_none()).and_then(Node::as_element)
-}
-
-/// Whether a browser would not show the element, or it only makes sense in one.
-pub fn is_unseen(element: &Element) -> bool {
-    matches!(&*element.tag, "script" | "style" | "template" | "head" | "title" | "annotation")
-        || element.attributes.get("hidden").is_some()
-        || element.attributes.get("role") == Some("doc-backlink")
-        || style(element, "display") == Some("none")
-}
-
-/// The value of one property in an element's `style`.
-pub fn style<'e>(element: &'e Element, property: &str) -> Option<&'e str> {
-    let declarations = element.attributes.get("style")?.split(';');
-    let mut pairs = declarations.filter_map(|declaration| declaration.split_once(':'));
-    pairs.rfind(|(name, _)| name.trim() == property).map(|(_, value)| value.trim())
-}
-
-/// How an element aligns its text, by the name that CSS and Typst share.
-pub fn alignment(element: &Element) -> Option<&'static str> {
-    let written = style(element, "text-align").or_else(|| element.attributes.get("align"))?;
-    ["left", "center", "right"].into_iter().find(|known| known.eq_ignore_ascii_case(written))
 }

@@ -4,12 +4,25 @@
 //! word that is wider than its column gets places to break.
 
 use std::fmt::{self, Display, Write};
+use std::ops::Range;
 
 /// The width of a line in ems, a little under what the default style has.
 pub const MEASURE: f32 = 38.0;
 
+/// The same on a sheet that is turned on its side.
+pub const WIDE_MEASURE: f32 = 59.0;
+
+/// The ems under which a line is not made narrower.
+const NARROWEST: f32 = 3.0;
+
+/// The most bytes of code, from a heading on, that move to a turned sheet with a table.
+const LONGEST_INTRODUCTION: usize = 1500;
+
+/// What ends the content of turned sheets.
+const END_OF_LANDSCAPE: &str = "});\n";
+
 /// A word this many ems wide may break at its punctuation even if it would fit on a line.
-const LONG_WORD: f32 = 13.0;
+pub const LONG_WORD: f32 = 13.0;
 
 /// Text as a Typst string.
 pub struct Quoted<'a>(pub &'a str);
@@ -58,11 +71,26 @@ pub struct Script {
     run: f32,
     /// The ems that a line has here.
     pub room: f32,
+    /// Where in the code the last block began or ended.
+    edge: usize,
+    outermost: Outermost,
+}
+
+/// Where in the code the latest blocks of some kinds are, among those that are in no other block.
+#[derive(Default)]
+struct Outermost {
+    /// The last headings in a row.
+    headings: Option<Range<usize>>,
+    /// The last blocks in a row that stay with what follows them.
+    lead_ins: Option<Range<usize>>,
+    /// The end of the last content for turned sheets.
+    landscape: Option<usize>,
 }
 
 impl Script {
     pub fn new() -> Self {
-        Self { code: String::new(), gap: Gap::Edge, run: 0.0, room: MEASURE }
+        let (code, outermost) = (String::new(), Outermost::default());
+        Self { code, gap: Gap::Edge, run: 0.0, room: MEASURE, edge: 0, outermost }
     }
 
     pub fn finish(self) -> String {
@@ -77,7 +105,59 @@ impl Script {
     /// Appends code at which a block begins or ends.
     pub fn edge(&mut self, code: impl Display) {
         self.code(code);
-        (self.gap, self.run) = (Gap::Edge, 0.0);
+        (self.gap, self.run, self.edge) = (Gap::Edge, 0.0, self.code.len());
+    }
+
+    /// Appends code that opens or closes a group of blocks, across which nothing can be moved.
+    pub fn edge_of_group(&mut self, code: impl Display) {
+        self.edge(code);
+        self.outermost = Outermost::default();
+    }
+
+    /// Takes `ems` from the line.
+    pub fn narrow(&mut self, ems: f32) {
+        self.room = (self.room - ems).max(NARROWEST.min(self.room));
+    }
+
+    pub fn position(&self) -> usize {
+        self.code.len()
+    }
+
+    /// How much code the paragraph has so far.
+    pub fn paragraph_bytes(&self) -> usize {
+        self.code.len() - self.edge
+    }
+
+    /// Records that the code from `start` on is an outermost heading.
+    pub fn note_heading(&mut self, start: usize) {
+        extend(&mut self.outermost.headings, start..self.code.len());
+    }
+
+    /// Records that the code from `start` on is an outermost block that stays with the next.
+    pub fn note_lead_in(&mut self, start: usize) {
+        extend(&mut self.outermost.lead_ins, start..self.code.len());
+    }
+
+    /// Starts content for sheets that are turned on their side. What introduces it moves there too,
+    /// and if that follows turned sheets, it goes on from them.
+    pub fn begin_landscape(&mut self) {
+        self.paragraph();
+        let Outermost { headings, lead_ins, landscape } = std::mem::take(&mut self.outermost);
+        let end = self.code.len();
+        let is_near = |start: &usize| end - start <= LONGEST_INTRODUCTION;
+        if let Some(last) = landscape.filter(is_near) {
+            self.code.replace_range(last - END_OF_LANDSCAPE.len()..last, "");
+        } else {
+            let heading = headings.map(|headings| headings.start).filter(is_near);
+            let lead_in = lead_ins.filter(|blocks| blocks.end == end).map(|blocks| blocks.start);
+            self.code.insert_str(heading.or(lead_in).unwrap_or(end), "landscape({");
+        }
+        self.edge("");
+    }
+
+    pub fn end_landscape(&mut self) {
+        self.edge_of_group(END_OF_LANDSCAPE);
+        self.outermost.landscape = Some(self.code.len());
     }
 
     /// Appends code that begins a stretch of the line, such as `emph({`.
@@ -139,11 +219,11 @@ impl Script {
         self.atom("");
         let (mut written, mut start) = (0, 0);
         for word in text.split_inclusive(is_break) {
-            let total = self.run + width(word);
+            let total = self.run + width(word.trim_end_matches(is_break));
             if total > self.room.min(LONG_WORD) {
-                for seam in self.seams(word, total > self.room) {
-                    self.code(format_args!("{};seam;", Quoted(&text[written..start + seam])));
-                    written = start + seam;
+                for point in self.break_points(word, total > self.room) {
+                    self.code(format_args!("{};soft-break;", Quoted(&text[written..start + point])));
+                    written = start + point;
                 }
             } else {
                 self.run = total;
@@ -158,26 +238,37 @@ impl Script {
 
     /// Where a long word may break: after punctuation, and if it `must`, between the words of an
     /// identifier or else wherever the line is full.
-    fn seams(&mut self, word: &str, must: bool) -> Vec<usize> {
-        let mut seams = Vec::new();
+    fn break_points(&mut self, word: &str, must: bool) -> Vec<usize> {
+        let mut points = Vec::new();
         let mut previous = ' ';
         // The widths are guesses, and a line that is filled with one word has no slack.
         let room = if must { self.room * 0.9 } else { self.room };
         for (at, c) in word.trim_end_matches(is_break).char_indices() {
-            let is_after_mark = ":/.,(<=&?".contains(previous) && c.is_alphabetic();
+            let is_after_mark = is_after_punctuation(previous, c);
             let is_in_name =
                 previous == '_' && c != '_' || previous.is_lowercase() && c.is_uppercase();
             let is_full = self.run + char_width(c) > room && char_width(c) > 0.0;
             if self.run > 1.0 && (is_after_mark || must && is_in_name) || self.run > 0.0 && is_full
             {
-                seams.push(at);
+                points.push(at);
                 self.run = 0.0;
             }
             self.run += char_width(c);
             previous = c;
         }
-        seams
+        points
     }
+}
+
+/// Adds `next` to a stretch of code if it follows directly, and otherwise starts a new stretch.
+fn extend(stretch: &mut Option<Range<usize>>, next: Range<usize>) {
+    let start = stretch.take().filter(|last| last.end == next.start).map_or(next.start, |last| last.start);
+    *stretch = Some(start..next.end);
+}
+
+/// Whether a long word may break between these two characters, whatever room it has.
+pub fn is_after_punctuation(previous: char, c: char) -> bool {
+    ":/.,(<=&?".contains(previous) && c.is_alphabetic()
 }
 
 /// Whether a line can break after `c` without help, as it can anywhere in a script without spaces.
@@ -227,9 +318,10 @@ mod tests {
         let path = "kiln_controller::schedule::set_heat";
         assert_eq!(
             written(MEASURE, path),
-            r#""kiln_controller::";seam;"schedule::";seam;"set_heat";"#
+            r#""kiln_controller::";soft-break;"schedule::";soft-break;"set_heat";"#
         );
-        assert_eq!(written(3.0, "set_heat"), r#""set_";seam;"heat";"#);
-        assert_eq!(written(2.3, "......"), r#""....";seam;"..";"#);
+        assert_eq!(written(4.0, "feldspar feldspar"), r#""feldspar feldspar";"#);
+        assert_eq!(written(3.0, "set_heat"), r#""set_";soft-break;"heat";"#);
+        assert_eq!(written(2.3, "......"), r#""....";soft-break;"..";"#);
     }
 }

@@ -4,16 +4,20 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use typst::foundations::{NativeElement, Value};
 use typst::introspection::{Introspector, MetadataElem, PagedPosition};
 use typst::layout::{Frame, FrameItem};
 use typst::model::Destination;
+use typst::utils::hash128;
 use typst_layout::{Page, PagedDocument};
 
 use super::Workshop;
 use super::copy::{Copy, Form, Mark, References};
+use super::numbers::PageNumbers;
+use super::tags::Tagger;
 use super::world::Failure;
 use crate::base::diagnostic::Problem;
 use crate::write::book::Place;
@@ -22,7 +26,7 @@ use crate::write::book::pdf::Notice;
 /// How many characters without a glyph one notice names.
 const NAMED_CHARACTERS: usize = 12;
 
-/// Sheets, with nothing left in them but what is drawn and what can be clicked.
+/// Sheets, with nothing left in them but what is drawn, what can be clicked, and its structure.
 ///
 /// A link leads to a URL, to a position among these sheets, or to `#n` for one of `links`.
 pub struct Signature<'a> {
@@ -30,32 +34,33 @@ pub struct Signature<'a> {
     /// In reading order.
     pub marks: Vec<(Mark<'a>, PagedPosition)>,
     pub links: Vec<Place<'a>>,
+    printed: Vec<(Place<'a>, Option<usize>)>,
     pub notices: Vec<Notice>,
 }
 
 impl<'a> Signature<'a> {
     /// Fails only if the style cannot even set plain text.
-    pub fn of_run(shop: &'a Workshop<'a>, run: Range<usize>) -> Result<Vec<Self>, Failure> {
-        let failure = match Self::of_pieces(shop, run.clone(), Form::Full) {
+    pub fn of_run(shop: &'a Workshop<'a>, run: Range<usize>, numbers: &Arc<PageNumbers<'a>>) -> Result<Vec<Self>, Failure> {
+        let failure = match Self::of_pieces(shop, run.clone(), numbers, Form::Full) {
             Ok(signature) => return Ok(vec![signature]),
             Err(failure) => failure,
         };
         if run.len() > 1 {
-            let alone = run.map(|piece| Self::of_run(shop, piece..piece + 1));
+            let alone = run.map(|piece| Self::of_run(shop, piece..piece + 1, numbers));
             return Ok(alone.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect());
         }
         let page = shop.book.pieces[run.start].placed().map(|placed| placed.page);
-        let mut signature = Self::of_pieces(shop, run, Form::Plain)?;
+        let mut signature = Self::of_pieces(shop, run, numbers, Form::Plain)?;
         let message = format!("the PDF has this page as plain text: {failure}");
         let hint = "simplify the page, or correct the style in `_theme/book/` if there is one";
         signature.notices.push(Notice { page, problem: Problem::warning(0, message, hint) });
         Ok(vec![signature])
     }
 
-    fn of_pieces(shop: &'a Workshop<'a>, run: Range<usize>, form: Form) -> Result<Self, Failure> {
-        let Copy { code, pictures, references, mut notices } = Copy::new(shop, run.clone(), form);
+    fn of_pieces(shop: &'a Workshop<'a>, run: Range<usize>, numbers: &Arc<PageNumbers<'a>>, form: Form) -> Result<Self, Failure> {
+        let Copy { code, pictures, references, mut notices } = Copy::new(shop, run.clone(), numbers, form);
         let document = shop.press.world(&code, &pictures).lay_out()?;
-        let (mut signature, missing) = Self::new(&document, references);
+        let (mut signature, missing) = Self::new(&document, references, hash128(&run));
         notices.extend(missing_glyphs(shop, run, missing));
         signature.notices = notices;
         Ok(signature)
@@ -64,13 +69,18 @@ impl<'a> Signature<'a> {
     /// Sheets that the book makes of its own accord, such as the contents.
     pub fn of_code(shop: &Workshop, code: &str, links: Vec<Place<'a>>) -> Result<Self, Failure> {
         let document = shop.press.world(code, &[]).lay_out()?;
-        let (mut signature, missing) = Self::new(&document, References { marks: vec![], links });
+        let (mut signature, missing) = Self::new(&document, References { links, ..References::default() }, hash128(&code));
         signature.notices.extend((!missing.is_empty()).then(|| no_glyphs(None, 0, &missing)));
         Ok(signature)
     }
 
-    /// Also gives the characters that no font could draw.
-    fn new(document: &PagedDocument, references: References<'a>) -> (Self, BTreeSet<char>) {
+    /// Whether every page number that these sheets print is right.
+    pub fn agrees_with(&self, numbers: &PageNumbers<'a>) -> bool {
+        self.printed.iter().all(|&(place, page)| numbers.page(place) == page)
+    }
+
+    /// Also gives the characters that no font could draw. No two documents have the same `salt`.
+    fn new(document: &PagedDocument, references: References<'a>, salt: u128) -> (Self, BTreeSet<char>) {
         let introspector = document.introspector();
         let mut positions = HashMap::default();
         for element in introspector.query(&MetadataElem::ELEM.select()) {
@@ -85,9 +95,16 @@ impl<'a> Signature<'a> {
         let marks = marks.filter_map(|(mark, number)| Some((mark, *positions.get(&number)?)));
 
         let (mut sheets, mut missing) = (document.pages().to_vec(), BTreeSet::new());
+        let tagger = Tagger { texts: &references.texts, salt };
         for sheet in &mut sheets {
             retain(&mut sheet.frame, &mut |item| match item {
-                FrameItem::Tag(_) => false,
+                FrameItem::Tag(tag) => tagger.rewrite(tag),
+                FrameItem::Group(group) => {
+                    if let Some(parent) = &mut group.parent {
+                        parent.location = tagger.location(parent.location);
+                    }
+                    !group.frame.is_empty() || group.parent.is_some()
+                }
                 FrameItem::Text(text) => {
                     let unknown = text.glyphs.iter().filter(|glyph| glyph.id == 0);
                     missing.extend(
@@ -105,21 +122,18 @@ impl<'a> Signature<'a> {
                 _ => true,
             });
         }
-        let links = references.links;
-        (Self { sheets, marks: marks.collect(), links, notices: Vec::new() }, missing)
+        let (links, printed) = (references.links, references.printed);
+        (Self { sheets, marks: marks.collect(), links, printed, notices: Vec::new() }, missing)
     }
 }
 
 /// Calls `keep` on each item in a frame, at any depth, and drops those that it refuses.
 pub fn retain(frame: &mut Frame, keep: &mut dyn FnMut(&mut FrameItem) -> bool) {
-    frame.retain(|item| match item {
-        FrameItem::Group(group) => {
-            // What it belonged to is gone with the tags.
-            group.parent = None;
+    frame.retain(|item| {
+        if let FrameItem::Group(group) = item {
             retain(&mut group.frame, keep);
-            !group.frame.is_empty()
         }
-        item => keep(item),
+        keep(item)
     });
 }
 

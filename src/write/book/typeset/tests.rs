@@ -2,10 +2,14 @@
 
 #![allow(clippy::disallowed_methods, reason = "tests set up real files")]
 
+mod layout;
+mod structure;
+
 use std::fs;
 
 use typst::foundations::NativeElement;
-use typst::introspection::Introspector;
+use typst::introspection::{Introspector, Location, Tag};
+use typst::pdf::ArtifactElem;
 use typst::layout::{Frame, FrameItem, Point, Transform};
 use typst::model::{Destination, HeadingElem};
 use typst::visualize::ImageKind;
@@ -21,6 +25,8 @@ struct Proof {
     /// Each with a `>` for every level under the first.
     bookmarks: Vec<String>,
     warnings: Vec<String>,
+    /// The file, whose dictionaries are not compressed.
+    pdf: String,
 }
 
 #[derive(Default)]
@@ -31,6 +37,10 @@ struct Sheet {
     runs: Vec<(String, Point, f64)>,
     links: Vec<(Point, Destination)>,
     pictures: usize,
+    /// The text that a screen reader skips.
+    artifacts: String,
+    /// The artifact that the reading of the sheet is in.
+    artifact: Option<Location>,
     width: f64,
     height: f64,
 }
@@ -56,8 +66,10 @@ impl Proof {
             input: &input,
             cache: &cache,
         };
-        let (document, notices) =
+        let (document, mut notices) =
             shop.lay_out(&pool().unwrap(), &|_, _| ()).map_err(Diagnostic::from).unwrap();
+
+        let pdf = String::from_utf8_lossy(&export(&document, &mut notices).unwrap()).into();
 
         let headings = document.introspector().query(&HeadingElem::ELEM.select());
         let bookmarks =
@@ -67,6 +79,7 @@ impl Proof {
             });
         Self {
             sheets: document.pages().iter().map(|page| Sheet::of(&page.frame)).collect(),
+            pdf,
             bookmarks: bookmarks.collect(),
             warnings: notices.iter().map(|notice| book.locate(notice).to_string()).collect(),
         }
@@ -147,6 +160,7 @@ impl Sheet {
                         self.text.push('\n');
                     }
                     self.text.push_str(&text.text);
+                    self.artifacts.extend(self.artifact.map(|_| &*text.text));
                     self.runs.push((text.text.to_string(), at, (at.x + text.width()).to_pt()));
                 }
                 FrameItem::Link(destination, _) => self.links.push((at, destination.clone())),
@@ -154,7 +168,11 @@ impl Sheet {
                     assert!(matches!(image.kind(), ImageKind::Svg(_)), "a sheet holds pixels");
                     self.pictures += 1;
                 }
-                FrameItem::Shape(..) | FrameItem::Tag(_) => {}
+                FrameItem::Tag(tag @ Tag::Start(element, _)) if element.is::<ArtifactElem>() => {
+                    self.artifact.get_or_insert(tag.location());
+                }
+                FrameItem::Tag(tag) => _ = self.artifact.take_if(|open| *open == tag.location()),
+                FrameItem::Shape(..) => {}
             }
         }
     }

@@ -7,20 +7,20 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use typst::diag::{FileError, FileResult, SourceDiagnostic};
 use typst::foundations::{Bytes, Datetime, Duration};
 use typst::syntax::{FileId, RootedPath, Source, VirtualPath, VirtualRoot};
 use typst::text::{Font, FontBook};
 use typst::utils::LazyHash;
 use typst::{Library, LibraryExt, WorldExt};
-use typst_kit::fonts::{self, FontStore};
+use typst_kit::fonts::FontStore;
 use typst_layout::PagedDocument;
 
-use super::script::{Quoted, optional};
-use crate::base::diagnostic::Diagnostic;
+use super::fonts::{self, Letters, ScriptFonts};
+use super::{facts, fit};
+use crate::base::diagnostic::{Diagnostic, Problem};
 use crate::base::url;
-use crate::document::markdown;
 use crate::write::book::Book;
 use crate::write::web::Theme;
 
@@ -32,10 +32,13 @@ const FACTS: &str = "site.typ";
 
 const SCRIPT: &str = "script.typ";
 
-/// What a script can use besides the style. A `seam` is set apart from its neighbours, or it
-/// would be copied out of the PDF with them.
-const PRELUDE: &str = r#"#import "/style.typ": *
-#let seam = text(size: 0.9em, sym.zws)
+/// What a script can use. The style comes last, so that it may replace any function and need not
+/// have them all. A `soft-break` differs in size, or it would be copied with its neighbours.
+const PRELUDE: &str = r#"#import "/flow.typ": tagged, landscape, continued
+#import "/annotations.typ": *
+#import "/index.typ": index
+#import "/style.typ": *
+#let soft-break = text(size: 0.9em, sym.zws)
 #let atom(character) = [#symbol(character)]
 #show: book
 "#;
@@ -47,6 +50,8 @@ pub struct Press<'a> {
     theme: &'a Theme,
     facts: String,
     sources: Mutex<HashMap<FileId, Source>>,
+    /// What is wrong with the fonts.
+    pub problems: Vec<Problem>,
 }
 
 /// A file that a script shows.
@@ -71,8 +76,26 @@ pub struct World<'a> {
 
 impl<'a> Press<'a> {
     pub fn new(book: &Book, theme: &'a Theme) -> Self {
-        let (library, sources) = (LazyHash::new(Library::default()), Mutex::default());
-        Self { library, fonts: all_fonts(), theme, facts: facts(book), sources }
+        let (settings, fonts) = (&book.site.settings, fonts::installed());
+        let mut letters = Letters::default();
+        for piece in &book.pieces {
+            letters.count(&piece.title);
+            if let Some(placed) = piece.placed() {
+                letters.count(book.site.parsed[placed.page].text().as_str());
+            }
+        }
+        let scripts = ScriptFonts::choose(fonts.book(), &letters, &settings.language, &settings.fonts);
+        let mut library = Library::default();
+        fit::install(&mut library);
+        let (library, facts) = (LazyHash::new(library), facts::source(book, &scripts));
+        let mut press = Self { library, fonts, theme, facts, sources: Mutex::default(), problems: scripts.problems };
+        for family in &settings.fonts {
+            if !press.has_font(family) {
+                let message = format!("the font `{family}` is not installed");
+                press.problems.push(Problem::warning(0, message, "install it, or take it out of `fonts`"));
+            }
+        }
+        press
     }
 
     pub fn has_font(&self, family: &str) -> bool {
@@ -186,56 +209,4 @@ fn name(id: FileId) -> FileResult<&'static str> {
         VirtualRoot::Project => Ok(id.get().vpath().get_without_slash()),
         _ => Err(FileError::Other(Some("the book's style cannot use packages".into()))),
     }
-}
-
-/// Typst's own fonts, and then the other families of this machine in a fixed order.
-fn all_fonts() -> FontStore {
-    let mut store = FontStore::new();
-    store.extend(fonts::embedded());
-    let own: HashSet<_> = store.book().families().map(|(family, _)| family.to_owned()).collect();
-    let mut system: Vec<_> =
-        fonts::system().filter(|(_, info)| !own.contains(&info.family)).collect();
-    system.sort_by(|(a, _), (b, _)| (&a.path, a.index).cmp(&(&b.path, b.index)));
-    store.extend(system);
-    store
-}
-
-/// The source of `site.typ`.
-fn facts(book: &Book) -> String {
-    let settings = &book.site.settings;
-    let list = |texts: &[String]| {
-        format!("({})", texts.iter().map(|text| format!("{},", Quoted(text))).collect::<String>())
-    };
-    let mut tag = settings.language.split(['-', '_']);
-    let is_code = |code: &&str, longest| {
-        (2..=longest).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_alphabetic())
-    };
-    let language = tag.next().filter(|code| is_code(code, 3)).unwrap_or("en");
-    let region = tag.find(|code| is_code(code, 2));
-    let is_hex = |colour: &&str| {
-        let digits = colour.strip_prefix('#').unwrap_or_default();
-        matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
-    };
-    let footer = settings.footer.as_deref().map(|html| markdown::parse_html(html).root.text());
-    let footer = footer.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
-    let address = (!settings.url.is_empty()).then(|| settings.absolute_url(""));
-    let commit = book.commit.as_ref();
-    let facts = [
-        ("title", optional(Some(&settings.title))),
-        ("description", optional(settings.description.as_deref())),
-        ("authors", list(&settings.authors)),
-        ("version", optional(settings.version.as_deref())),
-        ("license", optional(settings.license.as_deref())),
-        ("commit", optional(commit.map(|commit| &*commit.hash))),
-        ("date", optional(commit.map(|commit| &*commit.date))),
-        ("footer", optional(footer.as_deref())),
-        ("url", optional(address.as_deref())),
-        ("language", optional(Some(language))),
-        ("region", optional(region)),
-        ("right-to-left", settings.is_right_to_left().to_string()),
-        ("accent", optional(settings.accent.as_deref().filter(is_hex))),
-        ("paper", optional(Some(&format!("{:?}", settings.paper).to_lowercase()))),
-        ("fonts", list(&settings.fonts)),
-    ];
-    format!("#let site = ({})", facts.map(|(name, value)| format!("{name}: {value},")).concat())
 }

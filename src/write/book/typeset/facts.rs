@@ -1,0 +1,48 @@
+//! Turns the book's settings into `site.typ`, the module that tells the style about the site.
+
+use super::element::locale;
+use super::fonts::ScriptFonts;
+use super::script::{Quoted, optional};
+use crate::document::markdown;
+use crate::write::book::Book;
+use crate::write::book::words::Words;
+
+/// The source of `site.typ`.
+pub fn source(book: &Book, fonts: &ScriptFonts) -> String {
+    let settings = &book.site.settings;
+    let list = |texts: &[String]| {
+        format!("({})", texts.iter().map(|text| format!("{},", Quoted(text))).collect::<String>())
+    };
+    let (language, region) = locale(&settings.language).unwrap_or(("en", None));
+    let is_hex = |colour: &&str| {
+        let digits = colour.strip_prefix('#').unwrap_or_default();
+        matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
+    let footer = settings.footer.as_deref().map(|html| markdown::parse_html(html).root.text());
+    let footer = footer.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let address = (!settings.url.is_empty()).then(|| settings.absolute_url(""));
+    let commit = book.commit.as_ref();
+    let words = serde_json::to_string(&Words::of(&settings.language)).unwrap_or_default();
+    let facts = [
+        ("title", optional(Some(&settings.title))),
+        ("description", optional(settings.description.as_deref())),
+        ("authors", list(&settings.authors)),
+        ("version", optional(settings.version.as_deref())),
+        ("license", optional(settings.license.as_deref())),
+        ("commit", optional(commit.map(|commit| &*commit.hash))),
+        ("date", optional(commit.map(|commit| &*commit.date))),
+        ("footer", optional(footer.as_deref())),
+        ("url", optional(address.as_deref())),
+        ("language", optional(Some(language))),
+        ("region", optional(region)),
+        ("right-to-left", settings.is_right_to_left().to_string()),
+        ("accent", optional(settings.accent.as_deref().filter(is_hex))),
+        ("paper", optional(Some(&format!("{:?}", settings.paper).to_lowercase()))),
+        ("fonts", list(&settings.fonts)),
+        ("print", settings.print.to_string()),
+        ("script", optional(fonts.main_script)),
+        ("script-fonts", format!("(serif: {}, sans: {})", list(&fonts.serif), list(&fonts.sans))),
+        ("words", format!("json(bytes({}))", Quoted(&words))),
+    ];
+    format!("#let site = ({})", facts.map(|(name, value)| format!("{name}: {value},")).concat())
+}

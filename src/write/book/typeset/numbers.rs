@@ -1,0 +1,58 @@
+//! Where each place of the book is, once the chapters are laid out.
+//!
+//! The index prints page numbers, and so do links in a book for print. A chapter that has printed
+//! a wrong one is laid out again.
+
+use foldhash::HashMap;
+use typst::introspection::PagedPosition;
+
+use super::signature::Signature;
+use crate::write::book::Place;
+
+/// The default one knows no place.
+#[derive(Default)]
+pub struct PageNumbers<'a> {
+    /// With sheets counted from the first of the body.
+    positions: HashMap<Place<'a>, PagedPosition>,
+    /// How many sheets the body has.
+    pub length: usize,
+    /// Whether all numbers take the same room, so that correcting one moves no text.
+    pub is_padded: bool,
+}
+
+impl<'a> PageNumbers<'a> {
+    pub fn of<'s>(body: impl IntoIterator<Item = &'s Signature<'a>>) -> Self
+    where
+        'a: 's,
+    {
+        let mut numbers = Self::default();
+        for signature in body {
+            for (mark, position) in &signature.marks {
+                numbers.positions.entry(mark.place).or_insert(moved(*position, numbers.length));
+            }
+            numbers.length += signature.sheets.len();
+        }
+        numbers
+    }
+
+    /// Where a place is, or else the top of its piece.
+    pub fn position(&self, place: Place<'a>) -> Option<PagedPosition> {
+        let top = || self.positions.get(&Place { id: None, ..place });
+        self.positions.get(&place).or_else(top).copied()
+    }
+
+    pub fn page(&self, place: Place<'a>) -> Option<usize> {
+        self.position(place).map(|position| position.page.get())
+    }
+
+    /// The number to print in running text. One that is not known yet takes about the same room.
+    pub fn printed(&self, place: Place<'a>) -> String {
+        let digits = if self.is_padded { self.length.to_string().len() } else { 0 };
+        self.page(place).map_or("00".into(), |page| format!("{page:\u{2007}>digits$}"))
+    }
+}
+
+/// A position among sheets that follow so many others.
+pub fn moved(position: PagedPosition, sheets: usize) -> PagedPosition {
+    PagedPosition { page: position.page.saturating_add(sheets), ..position }
+}
