@@ -2,7 +2,7 @@
 
 #import "flow.typ": *
 
-#let heading-block(above, below, size, body, ..style) = block(above: above, below: below, sticky: true, {
+#let heading-block(above, below, size, body, ..style) = block(above: above, below: below + extra-leading, sticky: true, {
   set par(leading: title-leading, justify: false)
   text(size: size, weight: "semibold", ..style, body)
 })
@@ -69,7 +69,7 @@
 #let listing(language, columns, lines, body) = {
   let inset = 7pt
   let at(size) = {
-    set text(font: fonts.code, size: size, dir: ltr, ligatures: false, weight: "regular", style: "normal", overhang: false, cjk-latin-spacing: none)
+    set text(font: fonts.code, size: size, dir: ltr, ligatures: false, weight: "regular", style: "normal", overhang: false, top-edge: 0.73em, cjk-latin-spacing: none)
     set par(leading: 0.52em, spacing: 0.52em, justify: false)
     set align(left)
     body
@@ -113,7 +113,7 @@
 #let term(body) = block(below: 0.65em, sticky: true, text(weight: "semibold", body))
 #let definition(body) = block(above: 0.65em, inset: if site.right-to-left { (right: 1.6em) } else { (left: 1.6em) }, body)
 
-#let caption(body) = block(width: 100%, above: 0.85em, {
+#let caption(body) = block(width: 100%, {
   set par(justify: false)
   align(center, small(emph(body)))
 })
@@ -123,7 +123,8 @@
 
 // `share` is how much of the line the table needs, and `scale` how far its type must shrink.
 #let data-table(columns, share, scale, is-short, ..cells) = block(width: share, breakable: not is-short, spacing: 1.3em, {
-  set text(size: sizes.table * scale)
+  // One height for all fonts puts the first lines of a row on one baseline.
+  set text(size: sizes.table * scale, top-edge: 0.66 * sizes.table * scale)
   set par(leading: 0.52em + extra-leading, spacing: 0.8em + extra-leading, justify: false)
   block(stroke: (y: 0.7pt), table(
     columns: columns,

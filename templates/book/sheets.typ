@@ -15,6 +15,8 @@
     hyphenate: false,
   )
   set par(leading: 0.62em + extra-leading, spacing: 1.15em + extra-leading, justify: site.script == "cjk")
+  // Fonts of these scripts disagree about the height of a capital, and lines would be uneven.
+  set text(top-edge: 0.72em) if site.script != none
   show emph: set text(font: fonts.emphasis) if "emphasis" in fonts and site.script != none
   show footnote.entry: set par(justify: false)
   set footnote.entry(separator: line(length: 25%, stroke: hairline), indent: 0pt, gap: 0.6em)

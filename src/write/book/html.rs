@@ -10,8 +10,8 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 
 use super::index::Group;
+use super::piece::{self, Divider, Piece, Placed, Rank, Role, Shown, Title};
 use super::words::Words;
-use super::piece::{self, Divider, Matter, Piece, Placed, Rank, Role, Title};
 use super::{Book, Place, ROOT, ids};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
@@ -68,7 +68,7 @@ impl Book {
 
     fn write_text(&self, renderer: &Renderer, output: &Output) -> Result<()> {
         let keys = || self.pieces.iter().map(|piece| self.key(piece));
-        let outline = Digest::of(&(renderer.key(), &self.commit, &self.pieces));
+        let outline = Digest::of(&(renderer.key(), &self.commit, &self.language, &self.pieces));
         let render = |body: String| renderer.render_for_book(TEMPLATE, self.view(body));
         if renderer.theme().is_own(TEMPLATE) {
             // A site's own template may do anything with the body, so it gets all of it.
@@ -103,7 +103,8 @@ impl Book {
             right_to_left => self.site.settings.is_right_to_left(),
             commit => Serde(&self.commit),
             stylesheet => STYLESHEET,
-            words => Serde(Words::of(&self.site.settings.language)),
+            language => &self.language,
+            words => Serde(Words::of(&self.language)),
             contents => piece::contents(&self.pieces).map(line).collect::<Value>(),
             body => Value::from_safe_string(body),
         }
@@ -116,14 +117,14 @@ impl Book {
             Some(Place { piece, id }) => Digest::of(&(&self.pieces[piece].id, id)),
             None => Digest(self.image(target).is_some().into()),
         };
-        let content = match &piece.matter {
-            Matter::Page(Placed { page, .. }) => {
+        let content = match &piece.shown {
+            Shown::Page(Placed { page, .. }) => {
                 let places = site.targets(*page).iter().map(link).collect();
                 let route = site.routes.digest(&Target::page(*page));
                 site.parsed[*page].key.and(site.links[*page].key).and(places).and(route)
             }
             // These are few and short, and their links have no key.
-            Matter::Divider(_) | Matter::Index(_) => {
+            Shown::Divider(_) | Shown::Index(_) => {
                 let mut html = String::new();
                 self.push_piece(&mut html, piece);
                 Digest::of(&html)
@@ -133,10 +134,10 @@ impl Book {
     }
 
     fn push_piece(&self, html: &mut String, piece: &Piece) {
-        match &piece.matter {
-            Matter::Divider(divider) => self.push_divider(html, piece, divider),
-            Matter::Page(placed) => self.push_page(html, piece, placed),
-            Matter::Index(groups) => self.push_index(html, piece, groups),
+        match &piece.shown {
+            Shown::Divider(divider) => self.push_divider(html, piece, divider),
+            Shown::Page(placed) => self.push_page(html, piece, placed),
+            Shown::Index(groups) => self.push_index(html, piece, groups),
         }
     }
 
@@ -196,7 +197,7 @@ impl Book {
         _ = write!(html, "<article class=\"{kind}-divider tf-{rank}{alone}\" id=\"{id}\">");
         let mut number = number(piece);
         if let (Rank::Part, Some(numeral)) = (piece.rank, &piece.number) {
-            let label = Words::of(&self.site.settings.language).part.replace('#', numeral);
+            let label = Words::of(&self.language).part.replace('#', numeral);
             _ = write!(html, "<p class=\"tf-part-number\">{label}</p>");
             number.clear();
         }

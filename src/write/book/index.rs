@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::Place;
-use super::piece::{Matter, Piece, Rank};
+use super::piece::{Piece, Rank, Shown};
 use crate::site::Site;
 
 /// The terms under one initial.
@@ -45,7 +45,8 @@ pub fn piece(site: &Site, pieces: &[Piece], title: &str) -> Option<Piece> {
     let mut add = |keywords: &[String], place: &dyn Fn() -> Use| {
         for name in names(keywords) {
             let new = || Term { name: name.into(), uses: Vec::new() };
-            let uses = &mut terms.entry((sort_key(name), name.to_lowercase())).or_insert_with(new).uses;
+            let uses =
+                &mut terms.entry((sort_key(name), name.to_lowercase())).or_insert_with(new).uses;
             uses.push(place());
             uses.dedup();
         }
@@ -70,7 +71,7 @@ pub fn piece(site: &Site, pieces: &[Piece], title: &str) -> Option<Piece> {
         }
     }
     (!groups.is_empty()).then(|| Piece {
-        matter: Matter::Index(groups),
+        shown: Shown::Index(groups),
         ..Piece::divider("index".into(), title.into(), Rank::Chapter, 1, Default::default())
     })
 }

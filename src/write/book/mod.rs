@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use self::piece::{Divider, Matter, Piece, Placed};
+use self::piece::{Divider, Piece, Placed, Shown};
 pub use self::plan::Plan;
 use self::words::Words;
 use crate::base::diagnostic::Diagnostic;
@@ -41,6 +41,7 @@ static ROOT: Route = Route { path: String::new(), file: String::new() };
 pub struct Book {
     site: Arc<Site>,
     dialect: Dialect,
+    language: String,
     /// For the title page.
     commit: Option<Commit>,
     /// Covers the settings.
@@ -70,7 +71,8 @@ impl Book {
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut pieces = plan.pieces(&site, faults);
-        pieces.extend(index::piece(&site, &pieces, Words::of(&site.settings.language).index));
+        let language = words::language(&site).to_owned();
+        pieces.extend(index::piece(&site, &pieces, Words::of(&language).index));
         ids::settle(&mut pieces, &site);
         let mut places = vec![None; site.pages().len()];
         for (index, piece) in pieces.iter().enumerate() {
@@ -83,7 +85,16 @@ impl Book {
             .map(|(index, asset)| (asset.path.clone(), index))
             .collect();
         let settings_key = Digest::of(&site.settings);
-        Self { site, dialect: dialect.clone(), commit, settings_key, pieces, places, images }
+        Self {
+            site,
+            dialect: dialect.clone(),
+            language,
+            commit,
+            settings_key,
+            pieces,
+            places,
+            images,
+        }
     }
 
     /// Where a link leads, if that is in the book. An id that the page lacks means its top.
@@ -109,14 +120,14 @@ impl Book {
     fn shown_images(&self) -> Vec<&Asset> {
         let mut images = Vec::new();
         for piece in &self.pieces {
-            match &piece.matter {
-                Matter::Page(Placed { page, .. }) => {
+            match &piece.shown {
+                Shown::Page(Placed { page, .. }) => {
                     let links = self.site.facts(*page).links.iter().zip(self.site.targets(*page));
                     let shown = links.filter(|(link, _)| link.embedded);
                     images.extend(shown.filter_map(|(_, target)| self.image(target)));
                 }
-                Matter::Index(_) => {}
-                Matter::Divider(Divider { subtitle, intro, .. }) => {
+                Shown::Index(_) => {}
+                Shown::Divider(Divider { subtitle, intro, .. }) => {
                     let texts = [subtitle, intro].into_iter().filter(|text| !text.is_empty());
                     let links =
                         texts.flat_map(|text| document::from_markdown(text, &self.dialect).0.links);

@@ -102,7 +102,7 @@ impl Book {
         Digest::of(&(
             (env!("CARGO_PKG_VERSION"), theme.digest(), &self.dialect, &self.commit),
             (&settings.title, &settings.description, &settings.authors, &settings.version),
-            (&settings.license, &settings.footer, &settings.language, settings.right_to_left),
+            (&settings.license, &settings.footer, &self.language, settings.right_to_left),
             (&settings.url, &settings.baseurl, &settings.accent, &settings.callouts),
             (settings.paper, settings.print, &settings.fonts),
             (&self.pieces, routes, pages.collect::<Vec<_>>(), images.collect::<Vec<_>>()),

@@ -23,7 +23,7 @@ pub struct Piece {
     pub listed: bool,
     /// Whether its bookmark is to start folded.
     pub closed: bool,
-    pub matter: Matter,
+    pub shown: Shown,
 }
 
 /// How strong a break comes before a piece.
@@ -59,7 +59,7 @@ impl Rank {
 
 /// What a piece shows.
 #[derive(Clone, Debug, Hash)]
-pub enum Matter {
+pub enum Shown {
     Divider(Divider),
     Page(Placed),
     Index(Vec<Group>),
@@ -119,8 +119,8 @@ pub enum Title {
 impl Piece {
     /// A divider. Its `id` need not be unique yet.
     pub fn divider(id: String, title: String, rank: Rank, level: u8, divider: Divider) -> Self {
-        let matter = Matter::Divider(divider);
-        Self { id, title, number: None, rank, level, listed: true, closed: false, matter }
+        let shown = Shown::Divider(divider);
+        Self { id, title, number: None, rank, level, listed: true, closed: false, shown }
     }
 
     /// A page under its own title, which comes to stand at `level`.
@@ -137,17 +137,17 @@ impl Piece {
         let path = &site.pages()[page].route.path;
         let seed = path.strip_suffix(".html").unwrap_or(path);
         let id = format!("ch-{}", if seed.is_empty() { name.to_lowercase() } else { seed.into() });
-        let matter = Matter::Page(placed);
-        Self { id, title: name, number: None, rank, level, listed: true, closed: false, matter }
+        let shown = Shown::Page(placed);
+        Self { id, title: name, number: None, rank, level, listed: true, closed: false, shown }
     }
 
     pub fn placed(&self) -> Option<&Placed> {
-        if let Matter::Page(placed) = &self.matter { Some(placed) } else { None }
+        if let Shown::Page(placed) = &self.shown { Some(placed) } else { None }
     }
 
     /// Changes how the page is placed, if this is one.
     pub fn placing(mut self, change: impl FnOnce(&mut Placed)) -> Self {
-        if let Matter::Page(placed) = &mut self.matter {
+        if let Shown::Page(placed) = &mut self.shown {
             change(placed);
         }
         self

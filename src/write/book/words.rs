@@ -1,6 +1,10 @@
 //! The words that the book prints of its own accord, by language.
 
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
+
+use crate::site::Site;
 
 /// `#` stands for a number or a name.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -48,12 +52,35 @@ impl Words {
     }
 }
 
+/// The language of a site's book. One that is left at English, but whose titles are mostly Chinese,
+/// Japanese or Korean, is in that language.
+pub fn language(site: &Site) -> &str {
+    let titles =
+        || (0..site.pages().len()).map(|page| site.title(page)).filter(|title| !title.is_ascii());
+    let count = |letters: RangeInclusive<char>| {
+        titles().filter(|title| title.contains(|c| letters.contains(&c))).count()
+    };
+    let is_most = |count: usize| count * 2 > site.pages().len();
+    match &*site.settings.language {
+        "en" if is_most(count('\u{AC00}'..='\u{D7AF}')) => "ko",
+        "en" if is_most(count('\u{3040}'..='\u{9FFF}')) => {
+            if count('\u{3040}'..='\u{30FF}') > 0 {
+                "ja"
+            } else {
+                "zh"
+            }
+        }
+        language => language,
+    }
+}
+
 /// The first part of a language tag in lower case, or `zh-hant` for traditional Chinese.
 pub fn written_language(tag: &str) -> String {
     let tag = tag.to_ascii_lowercase();
     let mut parts = tag.split(['-', '_']);
     let language = parts.next().unwrap_or_default();
-    let is_traditional = parts.next().is_some_and(|part| matches!(part, "hant" | "tw" | "hk" | "mo"));
+    let is_traditional =
+        parts.next().is_some_and(|part| matches!(part, "hant" | "tw" | "hk" | "mo"));
     if language == "zh" && is_traditional { "zh-hant" } else { language }.into()
 }
 
@@ -63,7 +90,8 @@ mod tests {
 
     #[test]
     fn a_tag_chooses_its_language_and_script() {
-        let contents = ["de-AT", "zh_CN", "zh-TW", "zh-Hans-HK", "xx"].map(|tag| Words::of(tag).contents);
+        let contents =
+            ["de-AT", "zh_CN", "zh-TW", "zh-Hans-HK", "xx"].map(|tag| Words::of(tag).contents);
         assert_eq!(contents, ["Inhalt", "目录", "目錄", "目录", "Contents"]);
     }
 

@@ -1,6 +1,5 @@
 //! Turns the book's settings into `site.typ`, the module that tells the style about the site.
 
-use super::element::locale;
 use super::fonts::ScriptFonts;
 use super::script::{Quoted, optional};
 use crate::document::markdown;
@@ -13,7 +12,7 @@ pub fn source(book: &Book, fonts: &ScriptFonts) -> String {
     let list = |texts: &[String]| {
         format!("({})", texts.iter().map(|text| format!("{},", Quoted(text))).collect::<String>())
     };
-    let (language, region) = locale(&settings.language).unwrap_or(("en", None));
+    let (language, region) = locale(&book.language).unwrap_or(("en", None));
     let is_hex = |colour: &&str| {
         let digits = colour.strip_prefix('#').unwrap_or_default();
         matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
@@ -22,7 +21,7 @@ pub fn source(book: &Book, fonts: &ScriptFonts) -> String {
     let footer = footer.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
     let address = (!settings.url.is_empty()).then(|| settings.absolute_url(""));
     let commit = book.commit.as_ref();
-    let words = serde_json::to_string(&Words::of(&settings.language)).unwrap_or_default();
+    let words = serde_json::to_string(&Words::of(&book.language)).unwrap_or_default();
     let facts = [
         ("title", optional(Some(&settings.title))),
         ("description", optional(settings.description.as_deref())),
@@ -45,4 +44,13 @@ pub fn source(book: &Book, fonts: &ScriptFonts) -> String {
         ("words", format!("json(bytes({}))", Quoted(&words))),
     ];
     format!("#let site = ({})", facts.map(|(name, value)| format!("{name}: {value},")).concat())
+}
+
+/// The language and the region in a tag such as `de-AT`, as far as Typst takes them.
+pub fn locale(tag: &str) -> Option<(&str, Option<&str>)> {
+    let is_code = |code: &&str, longest| {
+        (2..=longest).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_alphabetic())
+    };
+    let mut parts = tag.split(['-', '_']);
+    Some((parts.next().filter(|code| is_code(code, 3))?, parts.find(|code| is_code(code, 2))))
 }

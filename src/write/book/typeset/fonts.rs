@@ -26,25 +26,56 @@ const SIMPLIFIED: WritingSystem = WritingSystem {
     name: "Chinese",
     sample: '这',
     serif: &["Noto Serif CJK SC", "Noto Serif SC", "Source Han Serif SC", "Songti SC"],
-    sans: &["Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "PingFang SC", "Microsoft YaHei"],
+    sans: &[
+        "Noto Sans CJK SC",
+        "Noto Sans SC",
+        "Source Han Sans SC",
+        "PingFang SC",
+        "Microsoft YaHei",
+    ],
 };
 const TRADITIONAL: WritingSystem = WritingSystem {
     name: "Chinese",
     sample: '這',
     serif: &["Noto Serif CJK TC", "Noto Serif TC", "Source Han Serif TC", "Songti TC"],
-    sans: &["Noto Sans CJK TC", "Noto Sans TC", "Source Han Sans TC", "PingFang TC", "Microsoft JhengHei"],
+    sans: &[
+        "Noto Sans CJK TC",
+        "Noto Sans TC",
+        "Source Han Sans TC",
+        "PingFang TC",
+        "Microsoft JhengHei",
+    ],
 };
 const JAPANESE: WritingSystem = WritingSystem {
     name: "Japanese",
     sample: 'あ',
-    serif: &["Noto Serif CJK JP", "Noto Serif JP", "Source Han Serif", "Hiragino Mincho ProN", "Yu Mincho"],
-    sans: &["Noto Sans CJK JP", "Noto Sans JP", "Source Han Sans", "Hiragino Sans", "Yu Gothic", "Meiryo"],
+    serif: &[
+        "Noto Serif CJK JP",
+        "Noto Serif JP",
+        "Source Han Serif",
+        "Hiragino Mincho ProN",
+        "Yu Mincho",
+    ],
+    sans: &[
+        "Noto Sans CJK JP",
+        "Noto Sans JP",
+        "Source Han Sans",
+        "Hiragino Sans",
+        "Yu Gothic",
+        "Meiryo",
+    ],
 };
 const KOREAN: WritingSystem = WritingSystem {
     name: "Korean",
     sample: '한',
     serif: &["Noto Serif CJK KR", "Noto Serif KR", "Source Han Serif K", "NanumMyeongjo"],
-    sans: &["Noto Sans CJK KR", "Noto Sans KR", "Source Han Sans K", "Apple SD Gothic Neo", "Malgun Gothic"],
+    sans: &[
+        "Noto Sans CJK KR",
+        "Noto Sans KR",
+        "Source Han Sans K",
+        "Apple SD Gothic Neo",
+        "Malgun Gothic",
+    ],
 };
 const ARABIC: WritingSystem = WritingSystem {
     name: "Arabic script",
@@ -96,7 +127,12 @@ pub struct ScriptFonts {
 
 impl ScriptFonts {
     /// `preferred` are the families that the site names, which come before these.
-    pub fn choose(book: &FontBook, letters: &Letters, language: &str, preferred: &[String]) -> Self {
+    pub fn choose(
+        book: &FontBook,
+        letters: &Letters,
+        language: &str,
+        preferred: &[String],
+    ) -> Self {
         let Letters { ascii, han, kana, hangul, arabic } = *letters;
         let (cjk, language) = (han + kana + hangul, written_language(language));
         // The same character has different shapes in each of these, and the first font decides.
@@ -113,7 +149,8 @@ impl ScriptFonts {
         let others = [(&JAPANESE, kana), (&KOREAN, hangul), (&ARABIC, arabic)];
         let others = others.into_iter().filter(|(system, _)| system.name != first.name);
         for (system, count) in [(first, cjk)].into_iter().chain(others) {
-            let is_covered = chosen.serif.iter().any(|family| has_bold(book, family, system.sample));
+            let is_covered =
+                chosen.serif.iter().any(|family| has_bold(book, family, system.sample));
             if count > 0 && !is_covered {
                 chosen.add(book, system, count >= SUBSTANTIAL, preferred);
             }
@@ -127,7 +164,13 @@ impl ScriptFonts {
         chosen
     }
 
-    fn add(&mut self, book: &FontBook, system: &WritingSystem, matters: bool, preferred: &[String]) {
+    fn add(
+        &mut self,
+        book: &FontBook,
+        system: &WritingSystem,
+        matters: bool,
+        preferred: &[String],
+    ) {
         let serves = |family: &&str| has_bold(book, family, system.sample);
         let sans = system.sans.iter().copied().find(serves);
         let any = || book.families().map(|(family, _)| family).find(serves);
@@ -158,7 +201,8 @@ fn faces<'a>(book: &'a FontBook, family: &str, c: char) -> impl Iterator<Item = 
 fn has_bold(book: &FontBook, family: &str, c: char) -> bool {
     let is_bold = |face: &FontInfo| face.variant.weight >= FontWeight::SEMIBOLD;
     let has = |bold: bool| {
-        faces(book, family, c).any(|face| is_bold(face) == bold || face.flags.contains(FontFlags::VARIABLE))
+        faces(book, family, c)
+            .any(|face| is_bold(face) == bold || face.flags.contains(FontFlags::VARIABLE))
     };
     !family.contains("Mono") && has(false) && has(true)
 }

@@ -1,40 +1,25 @@
 //! Turns a book into a PDF with Typst.
 //!
 //! ```text
-//! pieces ──copy──▶ scripts ──lay out──▶ signatures ──bind──▶ one document ──export──▶ PDF
+//! pieces ──write──▶ scripts ──lay out──▶ sheets ──assemble──▶ one document ──export──▶ PDF
 //! ```
 //!
 //! Each chapter is a Typst document of its own. So chapters are laid out side by side, time and
 //! memory grow only with the number of sheets, and a page that fails takes no other with it.
 //! The style, in the theme's `book/*.typ`, decides how everything looks.
 
-mod binding;
-mod breaks;
-mod columns;
-mod containers;
-mod copy;
-mod element;
+mod assemble;
 mod facts;
 mod fit;
 mod fonts;
-mod grid;
-mod links;
 mod numbers;
-mod phrase;
-mod svg;
-mod tags;
-mod formula;
-mod listing;
-mod notes;
-mod picture;
-mod prose;
-mod raster;
 mod script;
-mod signature;
-mod table;
+mod sheets;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod world;
+mod writer;
 
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
@@ -48,8 +33,8 @@ use typst_layout::PagedDocument;
 use typst_pdf::PdfOptions;
 
 use self::numbers::PageNumbers;
-use self::signature::Signature;
-use self::world::{Failure, Press};
+use self::sheets::Sheets;
+use self::world::{Failure, Resources};
 use super::Book;
 use super::pdf::Notice;
 use super::piece::Rank;
@@ -61,10 +46,10 @@ use crate::write::web::Theme;
 /// Typst recurses deeply, and far more so when it is not optimised.
 const STACK_BYTES: usize = 64 << 20;
 
-/// Once a chapter has this much text, its next page starts a new sheet and a new signature.
+/// Once a chapter has this much text, its next page starts a new sheet and a new document.
 const RUN_BYTES: usize = 150_000;
 
-/// For how many signatures Typst remembers a result that none of them uses.
+/// For how many documents Typst remembers a result that none of them uses.
 const MEMORY: usize = 4;
 
 /// After so many passes to correct page numbers, all numbers are made equally wide.
@@ -74,9 +59,9 @@ const FREE_PASSES: usize = 3;
 const MOST_PASSES: usize = 12;
 
 /// All that typesetting reads.
-struct Workshop<'a> {
+struct Typesetter<'a> {
     book: &'a Book,
-    press: Press<'a>,
+    resources: Resources<'a>,
     input: &'a Input,
     cache: &'a Cache,
 }
@@ -91,25 +76,27 @@ impl Book {
         progress: &dyn Fn(usize, usize),
     ) -> Result<(Vec<u8>, Vec<Notice>)> {
         let pool = pool()?;
-        let shop = Workshop { book: self, press: Press::new(self, theme), input, cache };
-        let (document, mut notices) = shop.lay_out(&pool, progress)?;
+        let typesetter =
+            Typesetter { book: self, resources: Resources::new(self, theme), input, cache };
+        let (document, mut notices) = typesetter.lay_out(&pool, progress)?;
         let pdf = pool.install(|| export(&document, &mut notices));
         comemo::evict(0);
         Ok((pdf?, notices))
     }
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> Typesetter<'a> {
     fn lay_out(
         &'a self,
         pool: &ThreadPool,
         progress: &dyn Fn(usize, usize),
     ) -> Result<(PagedDocument, Vec<Notice>), Failure> {
         // This goes first, so that a broken style fails once and at once.
-        let cover = pool.install(|| Signature::of_code(self, "cover()", Vec::new()))?;
-        let mut notices: Vec<_> = self.press.problems.iter().cloned().map(Notice::of_book).collect();
+        let cover = pool.install(|| Sheets::of_code(self, "cover()", Vec::new()))?;
+        let mut notices: Vec<_> =
+            self.resources.problems.iter().cloned().map(Notice::of_book).collect();
         let body = self.body(pool, progress, &mut notices)?;
-        let (document, mut more) = pool.install(|| binding::bind(self, cover, body))?;
+        let (document, mut more) = pool.install(|| assemble::assemble(self, cover, body))?;
         notices.append(&mut more);
         Ok((document, notices))
     }
@@ -120,38 +107,40 @@ impl<'a> Workshop<'a> {
         pool: &ThreadPool,
         progress: &dyn Fn(usize, usize),
         notices: &mut Vec<Notice>,
-    ) -> Result<Vec<Signature<'a>>, Failure> {
+    ) -> Result<Vec<Sheets<'a>>, Failure> {
         let runs = self.runs();
-        let mut body = self.signatures(pool, &runs, Arc::default(), progress)?;
+        let mut body = self.lay_out_runs(pool, &runs, Arc::default(), progress)?;
         for pass in 1.. {
             let mut numbers = PageNumbers::of(body.iter().flatten());
             numbers.is_padded = pass > FREE_PASSES;
-            let is_stale = |&index: &usize| !body[index].iter().all(|done| done.agrees_with(&numbers));
+            let is_stale =
+                |&index: &usize| !body[index].iter().all(|done| done.agrees_with(&numbers));
             let stale: Vec<_> = (0..runs.len()).filter(is_stale).collect();
             if stale.is_empty() {
                 break;
             }
             if pass > MOST_PASSES {
-                let message = "some page numbers in the PDF are wrong, as correcting them moves text";
+                let message =
+                    "some page numbers in the PDF are wrong, as correcting them moves text";
                 let hint = "give the digits of `page-reference` one width in `_theme/book/`";
                 notices.push(Notice::of_book(Problem::warning(0, message, hint)));
                 break;
             }
             let again: Vec<_> = stale.iter().map(|&index| runs[index].clone()).collect();
-            let redone = self.signatures(pool, &again, numbers.into(), &|_, _| ())?;
-            stale.into_iter().zip(redone).for_each(|(index, signatures)| body[index] = signatures);
+            let redone = self.lay_out_runs(pool, &again, numbers.into(), &|_, _| ())?;
+            stale.into_iter().zip(redone).for_each(|(index, sheets)| body[index] = sheets);
         }
         Ok(body.into_iter().flatten().collect())
     }
 
     /// Lays out runs on all of the pool's threads, while this one reports their progress.
-    fn signatures(
+    fn lay_out_runs(
         &'a self,
         pool: &ThreadPool,
         runs: &[Range<usize>],
         numbers: Arc<PageNumbers<'a>>,
         progress: &dyn Fn(usize, usize),
-    ) -> Result<Vec<Vec<Signature<'a>>>, Failure> {
+    ) -> Result<Vec<Vec<Sheets<'a>>>, Failure> {
         let next = AtomicUsize::new(0);
         let mut results = Vec::with_capacity(runs.len());
         pool.in_place_scope(|scope| {
@@ -160,7 +149,7 @@ impl<'a> Workshop<'a> {
                 let (next, numbers) = (&next, &numbers);
                 scope.spawn(move |_| {
                     while let Some(run) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
-                        _ = sender.send((run, Signature::of_run(self, run.clone(), numbers)));
+                        _ = sender.send((run, Sheets::of_run(self, run.clone(), numbers)));
                         comemo::evict(MEMORY);
                     }
                 });
@@ -208,7 +197,8 @@ fn export(document: &PagedDocument, notices: &mut Vec<Notice>) -> Result<Vec<u8>
         let creator = Smart::Custom(Some(concat!("trifold ", env!("CARGO_PKG_VERSION")).into()));
         let options = PdfOptions { tagged, creator, ..PdfOptions::default() };
         match panic::catch_unwind(AssertUnwindSafe(|| typst_pdf::pdf(document, &options))) {
-            Ok(result) => result.map_err(|errors| errors.iter().take(1).map(|error| &*error.message).collect()),
+            Ok(result) => result
+                .map_err(|errors| errors.iter().take(1).map(|error| &*error.message).collect()),
             Err(_) => Err(String::from("Typst stopped without a reason")),
         }
     };
@@ -221,7 +211,8 @@ fn export(document: &PagedDocument, notices: &mut Vec<Notice>) -> Result<Vec<u8>
             .hint("replace the font or the image that this names")
     })?;
     let message = format!("the PDF has no tags for screen readers: {reason}");
-    let hint = "look for HTML that puts a block inside a line, or correct the style in `_theme/book/`";
+    let hint =
+        "look for HTML that puts a block inside a line, or correct the style in `_theme/book/`";
     notices.push(Notice::of_book(Problem::warning(0, message, hint)));
     Ok(pdf)
 }

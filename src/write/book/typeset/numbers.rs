@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 use typst::introspection::PagedPosition;
 
-use super::signature::Signature;
+use super::sheets::Sheets;
 use crate::write::book::Place;
 
 /// The default one knows no place.
@@ -21,16 +21,16 @@ pub struct PageNumbers<'a> {
 }
 
 impl<'a> PageNumbers<'a> {
-    pub fn of<'s>(body: impl IntoIterator<Item = &'s Signature<'a>>) -> Self
+    pub fn of<'s>(body: impl IntoIterator<Item = &'s Sheets<'a>>) -> Self
     where
         'a: 's,
     {
         let mut numbers = Self::default();
-        for signature in body {
-            for (mark, position) in &signature.marks {
+        for laid_out in body {
+            for (mark, position) in &laid_out.marks {
                 numbers.positions.entry(mark.place).or_insert(moved(*position, numbers.length));
             }
-            numbers.length += signature.sheets.len();
+            numbers.length += laid_out.pages.len();
         }
         numbers
     }

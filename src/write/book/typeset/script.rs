@@ -222,7 +222,10 @@ impl Script {
             let total = self.run + width(word.trim_end_matches(is_break));
             if total > self.room.min(LONG_WORD) {
                 for point in self.break_points(word, total > self.room) {
-                    self.code(format_args!("{};soft-break;", Quoted(&text[written..start + point])));
+                    self.code(format_args!(
+                        "{};soft-break;",
+                        Quoted(&text[written..start + point])
+                    ));
                     written = start + point;
                 }
             } else {
@@ -262,7 +265,8 @@ impl Script {
 
 /// Adds `next` to a stretch of code if it follows directly, and otherwise starts a new stretch.
 fn extend(stretch: &mut Option<Range<usize>>, next: Range<usize>) {
-    let start = stretch.take().filter(|last| last.end == next.start).map_or(next.start, |last| last.start);
+    let start =
+        stretch.take().filter(|last| last.end == next.start).map_or(next.start, |last| last.start);
     *stretch = Some(start..next.end);
 }
 

@@ -89,10 +89,13 @@ impl Tagger<'_> {
         let role = parts.next()?;
         let level = parts.next().and_then(|level| level.parse().ok()).unwrap_or(NonZeroUsize::MIN);
         let own_text = parts.next().and_then(|text| self.texts.get(text.parse::<usize>().ok()?));
-        let text = || own_text.map_or_else(|| wrapper.body.plain_text(), |text| text.as_str().into());
+        let text =
+            || own_text.map_or_else(|| wrapper.body.plain_text(), |text| text.as_str().into());
         let (empty, raw) = (Content::empty, || RawElem::new(RawContent::Text("".into())));
         Some(match role {
-            "heading" => HeadingElem::new(TextElem::packed(text())).with_level(Smart::Custom(level)).pack(),
+            "heading" => {
+                HeadingElem::new(TextElem::packed(text())).with_level(Smart::Custom(level)).pack()
+            }
             "figure" => FigureElem::new(empty()).with_alt(Some(text())).pack(),
             "formula" => EquationElem::new(empty()).with_alt(Some(text())).pack(),
             "code" => raw().pack(),

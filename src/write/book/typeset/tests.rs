@@ -9,9 +9,9 @@ use std::fs;
 
 use typst::foundations::NativeElement;
 use typst::introspection::{Introspector, Location, Tag};
-use typst::pdf::ArtifactElem;
 use typst::layout::{Frame, FrameItem, Point, Transform};
 use typst::model::{Destination, HeadingElem};
+use typst::pdf::ArtifactElem;
 use typst::visualize::ImageKind;
 
 use super::*;
@@ -20,13 +20,13 @@ use crate::disk::input::{Bounds, Input};
 use crate::write::book::Plan;
 
 /// A laid-out book.
-struct Proof {
+struct Pdf {
     sheets: Vec<Sheet>,
     /// Each with a `>` for every level under the first.
     bookmarks: Vec<String>,
     warnings: Vec<String>,
     /// The file, whose dictionaries are not compressed.
-    pdf: String,
+    file: String,
 }
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ struct Sheet {
     height: f64,
 }
 
-impl Proof {
+impl Pdf {
     fn of(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let source = crate::disk::input::real_path(folder.path());
@@ -60,16 +60,16 @@ impl Proof {
         let plan = Plan::load(&source, &input, faults);
         let book = Book::new(report.site.clone().unwrap(), &plan, &report.dialect, None, faults);
         let cache = Cache::default();
-        let shop = Workshop {
+        let typesetter = Typesetter {
             book: &book,
-            press: Press::new(&book, &theme),
+            resources: Resources::new(&book, &theme),
             input: &input,
             cache: &cache,
         };
         let (document, mut notices) =
-            shop.lay_out(&pool().unwrap(), &|_, _| ()).map_err(Diagnostic::from).unwrap();
+            typesetter.lay_out(&pool().unwrap(), &|_, _| ()).map_err(Diagnostic::from).unwrap();
 
-        let pdf = String::from_utf8_lossy(&export(&document, &mut notices).unwrap()).into();
+        let file = String::from_utf8_lossy(&export(&document, &mut notices).unwrap()).into();
 
         let headings = document.introspector().query(&HeadingElem::ELEM.select());
         let bookmarks =
@@ -79,7 +79,7 @@ impl Proof {
             });
         Self {
             sheets: document.pages().iter().map(|page| Sheet::of(&page.frame)).collect(),
-            pdf,
+            file,
             bookmarks: bookmarks.collect(),
             warnings: notices.iter().map(|notice| book.locate(notice).to_string()).collect(),
         }
@@ -88,9 +88,9 @@ impl Proof {
     /// As [`of`](Self::of), and asserts that nothing is lacking.
     #[track_caller]
     fn clean(files: &[(&str, &str)]) -> Self {
-        let proof = Self::of(files);
-        assert_eq!(proof.warnings, [""; 0]);
-        proof
+        let pdf = Self::of(files);
+        assert_eq!(pdf.warnings, [""; 0]);
+        pdf
     }
 
     fn text(&self) -> String {
@@ -184,17 +184,17 @@ const SQUARE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="90" heigh
 
 #[test]
 fn one_footnote_label_serves_two_chapters() {
-    let proof = Proof::clean(&[
+    let pdf = Pdf::clean(&[
         BOOK,
         A_AND_B,
         ("src/a.md", "# A\nHot[^n]\n\nagain[^n]\n\n[^n]: Wear gloves.[^n]\n"),
         ("src/b.md", "# B\nDusty[^n]\n\n[^n]: Wear a mask.\n"),
     ]);
     for note in ["Wear gloves.", "Wear a mask."] {
-        assert_eq!(proof.text().matches(note).count(), 1);
+        assert_eq!(pdf.text().matches(note).count(), 1);
     }
-    let dusty = proof.sheet_of("Dusty");
-    let (sheet, text) = proof.follow(dusty, "Dusty");
+    let dusty = pdf.sheet_of("Dusty");
+    let (sheet, text) = pdf.follow(dusty, "Dusty");
     assert!(sheet == dusty && text.contains("Wear a mask.") && !text.contains("Dusty"), "{text}");
 }
 
@@ -202,12 +202,12 @@ fn one_footnote_label_serves_two_chapters() {
 fn links_between_chapters_lead_to_their_heading() {
     let b = format!("# B\n{}## Safety\nsecond\n", "filler\n\n".repeat(200));
     let a = "# A\n[far](b.md#safety)\n\n[web](https://example.org/a) [file](notes.txt)\n## Safety\nfirst\n";
-    let proof =
-        Proof::clean(&[BOOK, A_AND_B, ("src/a.md", a), ("src/b.md", &b), ("src/notes.txt", "")]);
-    let (sheet, text) = proof.follow(proof.sheet_of("far"), "far");
-    assert_eq!(sheet, proof.sheet_of("second"));
+    let pdf =
+        Pdf::clean(&[BOOK, A_AND_B, ("src/a.md", a), ("src/b.md", &b), ("src/notes.txt", "")]);
+    let (sheet, text) = pdf.follow(pdf.sheet_of("far"), "far");
+    assert_eq!(sheet, pdf.sheet_of("second"));
     assert!(text.starts_with("Safetysecond"), "{text}");
-    assert_eq!(proof.urls(), ["https://example.org/a"]);
+    assert_eq!(pdf.urls(), ["https://example.org/a"]);
 }
 
 #[test]
@@ -224,12 +224,12 @@ fn nothing_runs_off_the_sheet_or_lacks_a_glyph_unsaid() {
         ">".repeat(60),
         "a+".repeat(80),
     );
-    let proof = Proof::of(&[("a.md", &page)]);
+    let pdf = Pdf::of(&[("a.md", &page)]);
     for marker in ["ENDCODE", "ENDCELL", "deep", "λ ├─"] {
-        assert!(proof.text().contains(marker), "{marker}");
+        assert!(pdf.text().contains(marker), "{marker}");
     }
-    proof.assert_fits();
-    let [warning] = &proof.warnings[..] else { panic!("{:?}", proof.warnings) };
+    pdf.assert_fits();
+    let [warning] = &pdf.warnings[..] else { panic!("{:?}", pdf.warnings) };
     assert!(warning.contains("a.md:20:") && warning.contains("U+10FFFD"), "{warning}");
 }
 
@@ -237,33 +237,33 @@ fn nothing_runs_off_the_sheet_or_lacks_a_glyph_unsaid() {
 fn contents_bookmarks_and_margins_agree_with_the_body() {
     let summary = "# Making\n- [Clay](a.md)\n  - [Storing](b.md)\n  - [Again](a.md#wedging)\n";
     let a = format!("# Clay\nKeep damp.\n## Wedging\n{}", "filler\n\n".repeat(60));
-    let proof = Proof::clean(&[
+    let pdf = Pdf::clean(&[
         BOOK,
         ("src/SUMMARY.md", &format!("# Summary\n{summary}")),
         ("src/a.md", &a),
         ("src/b.md", "No heading here.\n# Bags\n"),
     ]);
-    assert_eq!(proof.bookmarks, ["I Making", ">1 Clay", ">>Wedging", ">>1.1 Storing", ">>>Bags"]);
-    assert_eq!(proof.text().matches("Keep damp.").count(), 1);
-    let storing = proof.sheet_of("No heading here.");
-    assert_eq!(proof.follow(1, "1.1").0, storing);
+    assert_eq!(pdf.bookmarks, ["I Making", ">1 Clay", ">>Wedging", ">>1.1 Storing", ">>>Bags"]);
+    assert_eq!(pdf.text().matches("Keep damp.").count(), 1);
+    let storing = pdf.sheet_of("No heading here.");
+    assert_eq!(pdf.follow(1, "1.1").0, storing);
     // The title page and the contents come before page 1.
-    let folio = storing - 1;
+    let number = storing - 1;
     assert!(
-        proof.sheets[1]
+        pdf.sheets[1]
             .text
             .lines()
-            .any(|line| line.contains("Storing") && line.ends_with(&folio.to_string()))
+            .any(|line| line.contains("Storing") && line.ends_with(&number.to_string()))
     );
-    let margins = format!("\n1\u{2002}Clay1.1\u{2002}Storing\n{folio}");
-    assert!(proof.sheets[storing].text.ends_with(&margins), "{}", proof.sheets[storing].text);
+    let margins = format!("\n1\u{2002}Clay1.1\u{2002}Storing\n{number}");
+    assert!(pdf.sheets[storing].text.ends_with(&margins), "{}", pdf.sheets[storing].text);
 }
 
 #[test]
 fn a_long_table_repeats_its_header() {
     let page = format!("# A\n| Cone | Heat |\n|---|---|\n{}", "| six | hot |\n".repeat(60));
-    let proof = Proof::clean(&[("a.md", &page)]);
-    let with = |text| proof.sheets.iter().filter(|sheet| sheet.text.contains(text)).count();
+    let pdf = Pdf::clean(&[("a.md", &page)]);
+    let with = |text| pdf.sheets.iter().filter(|sheet| sheet.text.contains(text)).count();
     assert_eq!((with("Cone"), with("six")), (2, 2));
 }
 
@@ -271,10 +271,10 @@ fn a_long_table_repeats_its_header() {
 fn text_is_never_code() {
     let text = r#"#panic() ] } ") $x @ref <l> \u{41} // */ "#.trim();
     let page = format!("---\ntitle: '{text}'\n---\n`{text}`\n```\n{text}\n```\n");
-    let proof = Proof::clean(&[("trifold.toml", &format!("title = '{text}'")), ("a.md", &page)]);
+    let pdf = Pdf::clean(&[("trifold.toml", &format!("title = '{text}'")), ("a.md", &page)]);
     // The title page, the contents, the heading, the span and the block.
     let bare = |text: &str| text.split_whitespace().collect::<String>();
-    assert_eq!(bare(&proof.text()).matches(&bare(text)).count(), 5, "{}", proof.text());
+    assert_eq!(bare(&pdf.text()).matches(&bare(text)).count(), 5, "{}", pdf.text());
 }
 
 #[test]
@@ -293,21 +293,21 @@ fn raw_html_keeps_its_text_links_images_and_tables() {
 thirteen();
 ```
 "#;
-    let proof = Proof::clean(&[("a.md", page), ("s.svg", SQUARE)]);
+    let pdf = Pdf::clean(&[("a.md", page), ("s.svg", SQUARE)]);
     for word in "one two three four five six seven eight nine ten eleven twelve thirteen".split(' ')
     {
-        assert!(proof.text().contains(word), "{word}");
+        assert!(pdf.text().contains(word), "{word}");
     }
-    assert!(!proof.text().contains("unseen"));
-    assert_eq!((proof.urls(), proof.sheets[2].pictures), (vec!["https://example.org/"], 3));
+    assert!(!pdf.text().contains("unseen"));
+    assert_eq!((pdf.urls(), pdf.sheets[2].pictures), (vec!["https://example.org/"], 3));
 }
 
 #[test]
 fn an_unusable_image_leaves_its_label_and_a_warning() {
     let page = "# A\n![cone](bad.png)\n\n![b](https://example.org/b.png) ![c](https://example.org/c.png)\n";
-    let proof = Proof::of(&[("a.md", page), ("bad.png", "not an image")]);
-    assert!(proof.text().contains("[cone]") && proof.text().contains("[b] [c]"));
-    let [bad, remote] = &proof.warnings[..] else { panic!("{:?}", proof.warnings) };
+    let pdf = Pdf::of(&[("a.md", page), ("bad.png", "not an image")]);
+    assert!(pdf.text().contains("[cone]") && pdf.text().contains("[b] [c]"));
+    let [bad, remote] = &pdf.warnings[..] else { panic!("{:?}", pdf.warnings) };
     assert!(bad.contains("a.md:2:") && bad.contains("`bad.png`"), "{bad}");
     assert!(remote.contains("a.md:4:") && remote.contains("remote images"), "{remote}");
 }
@@ -324,7 +324,7 @@ fn maths_is_set_as_maths() {
         r"\begin{array}{r|l} \hline a & b \\ \end{array} \displaystyle \mathcal{A} \mathsf{b}",
     ];
     let page: String = formulas.iter().map(|tex| format!("$${tex}$$\n\nSo ${tex}$.\n\n")).collect();
-    let text = Proof::clean(&[("a.md", &page)]).text();
+    let text = Pdf::clean(&[("a.md", &page)]).text();
     assert!(
         text.contains('∑') && text.contains('ℝ') && text.contains('𝑥') && !text.contains('\\'),
         "{text}"
@@ -335,14 +335,14 @@ fn maths_is_set_as_maths() {
 fn a_page_that_fails_keeps_its_words_and_spoils_no_other() {
     let style =
         "#import \"sheets.typ\": *\n#import \"content.typ\": *\n#let quotation(body) = panic()\n";
-    let proof = Proof::of(&[
+    let pdf = Pdf::of(&[
         ("_theme/book/style.typ", style),
         ("g/README.md", "# G\n- listed\n\n[on](odd.md#x)"),
         ("g/odd.md", "# Odd\n> quoted\n## X\n"),
     ]);
-    assert!(proof.text().contains("•") && proof.text().contains("quoted"));
-    assert_eq!(proof.follow(proof.sheet_of("listed"), "on").0, proof.sheet_of("quoted"));
-    let [warning] = &proof.warnings[..] else { panic!("{:?}", proof.warnings) };
+    assert!(pdf.text().contains("•") && pdf.text().contains("quoted"));
+    assert_eq!(pdf.follow(pdf.sheet_of("listed"), "on").0, pdf.sheet_of("quoted"));
+    let [warning] = &pdf.warnings[..] else { panic!("{:?}", pdf.warnings) };
     assert!(
         warning.contains("odd.md") && warning.contains("line 3 of `book/style.typ`"),
         "{warning}"
@@ -352,22 +352,22 @@ fn a_page_that_fails_keeps_its_words_and_spoils_no_other() {
 #[test]
 fn a_plan_shapes_the_pdf() {
     let plan = "parts:\n  - title: Fire\n    intro: See [gas](/kilns/gas.html).\n    chapters:\n      - title: <i>Ovens</i>\n        subtitle: Hot\n        landing_page: /kilns/\n        page: /kilns/\n";
-    let proof = Proof::clean(&[
+    let pdf = Pdf::clean(&[
         ("_book.yml", plan),
         ("trifold.toml", "paper = \"letter\"\nlanguage = \"de-AT\"\naccent = \"#fc0\""),
         ("kilns/README.md", "# Dropped\nLanding.\n"),
         ("kilns/gas.md", "# Gas\nBurner.\n"),
     ]);
-    assert_eq!(proof.bookmarks, ["I Fire", ">Ovens", ">>>Gas"]);
-    assert!(proof.text().contains("TEIL I") && !proof.text().contains("Dropped"));
-    assert_eq!(proof.follow(proof.sheet_of("See "), "See ").0, proof.sheet_of("Burner."));
-    assert_eq!(proof.sheets[0].height.round(), 792.0);
+    assert_eq!(pdf.bookmarks, ["I Fire", ">Ovens", ">>>Gas"]);
+    assert!(pdf.text().contains("TEIL I") && !pdf.text().contains("Dropped"));
+    assert_eq!(pdf.follow(pdf.sheet_of("See "), "See ").0, pdf.sheet_of("Burner."));
+    assert_eq!(pdf.sheets[0].height.round(), 792.0);
 }
 
 #[cfg(feature = "mermaid")]
 #[test]
 fn diagrams_are_drawn() {
     let page = "# A\n```mermaid\ngraph LR\n  A --> B\n```\n![d](d.svg)\n";
-    let proof = Proof::clean(&[("a.md", page), ("d.mmd", "graph LR\n  C --> D\n")]);
-    assert!(proof.sheets[2].pictures == 2 && !proof.text().contains("graph"));
+    let pdf = Pdf::clean(&[("a.md", page), ("d.mmd", "graph LR\n  C --> D\n")]);
+    assert!(pdf.sheets[2].pictures == 2 && !pdf.text().contains("graph"));
 }

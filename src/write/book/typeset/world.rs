@@ -44,7 +44,7 @@ const PRELUDE: &str = r#"#import "/flow.typ": tagged, landscape, continued
 "#;
 
 /// What all scripts of one book share.
-pub struct Press<'a> {
+pub struct Resources<'a> {
     library: LazyHash<Library>,
     fonts: FontStore,
     theme: &'a Theme,
@@ -67,14 +67,14 @@ pub struct Failure {
     pub place: Option<(String, usize)>,
 }
 
-/// One script at the press.
+/// One script, and all that it can read.
 pub struct World<'a> {
-    press: &'a Press<'a>,
+    resources: &'a Resources<'a>,
     script: Source,
     pictures: &'a [Picture],
 }
 
-impl<'a> Press<'a> {
+impl<'a> Resources<'a> {
     pub fn new(book: &Book, theme: &'a Theme) -> Self {
         let (settings, fonts) = (&book.site.settings, fonts::installed());
         let mut letters = Letters::default();
@@ -84,18 +84,29 @@ impl<'a> Press<'a> {
                 letters.count(book.site.parsed[placed.page].text().as_str());
             }
         }
-        let scripts = ScriptFonts::choose(fonts.book(), &letters, &settings.language, &settings.fonts);
+        let scripts = ScriptFonts::choose(fonts.book(), &letters, &book.language, &settings.fonts);
         let mut library = Library::default();
         fit::install(&mut library);
         let (library, facts) = (LazyHash::new(library), facts::source(book, &scripts));
-        let mut press = Self { library, fonts, theme, facts, sources: Mutex::default(), problems: scripts.problems };
+        let mut resources = Self {
+            library,
+            fonts,
+            theme,
+            facts,
+            sources: Mutex::default(),
+            problems: scripts.problems,
+        };
         for family in &settings.fonts {
-            if !press.has_font(family) {
+            if !resources.has_font(family) {
                 let message = format!("the font `{family}` is not installed");
-                press.problems.push(Problem::warning(0, message, "install it, or take it out of `fonts`"));
+                resources.problems.push(Problem::warning(
+                    0,
+                    message,
+                    "install it, or take it out of `fonts`",
+                ));
             }
         }
-        press
+        resources
     }
 
     pub fn has_font(&self, family: &str) -> bool {
@@ -110,7 +121,7 @@ impl<'a> Press<'a> {
             Ok(path) => Source::new(path.intern(), text),
             Err(_) => Source::detached(text),
         };
-        World { press: self, script, pictures }
+        World { resources: self, script, pictures }
     }
 }
 
@@ -152,11 +163,11 @@ impl From<Failure> for Diagnostic {
 
 impl typst::World for World<'_> {
     fn library(&self) -> &LazyHash<Library> {
-        &self.press.library
+        &self.resources.library
     }
 
     fn book(&self) -> &LazyHash<FontBook> {
-        self.press.fonts.book()
+        self.resources.fonts.book()
     }
 
     fn main(&self) -> FileId {
@@ -167,11 +178,11 @@ impl typst::World for World<'_> {
         if id == self.script.id() {
             return Ok(self.script.clone());
         }
-        let mut sources = self.press.sources.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut sources = self.resources.sources.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(source) = sources.get(&id) {
             return Ok(source.clone());
         }
-        let source = Source::new(id, self.press.text(name(id)?)?.into());
+        let source = Source::new(id, self.resources.text(name(id)?)?.into());
         sources.insert(id, source.clone());
         Ok(source)
     }
@@ -183,12 +194,12 @@ impl typst::World for World<'_> {
         let index = file.split('.').next().and_then(|stem| stem.parse::<usize>().ok());
         match index.and_then(|index| self.pictures.get(index)).filter(|found| found.path == file) {
             Some(picture) => Ok(picture.bytes.clone()),
-            None => Ok(Bytes::from_string(self.press.text(name)?.to_owned())),
+            None => Ok(Bytes::from_string(self.resources.text(name)?.to_owned())),
         }
     }
 
     fn font(&self, index: usize) -> Option<Font> {
-        self.press.fonts.font(index)
+        self.resources.fonts.font(index)
     }
 
     fn today(&self, _: Option<Duration>) -> Option<Datetime> {
@@ -196,7 +207,7 @@ impl typst::World for World<'_> {
     }
 }
 
-impl Press<'_> {
+impl Resources<'_> {
     fn text(&self, name: &str) -> FileResult<&str> {
         let own = || self.theme.text(&format!("{FOLDER}{name}"));
         let text = if name == FACTS { Some(&*self.facts) } else { own() };

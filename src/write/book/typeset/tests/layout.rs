@@ -1,6 +1,6 @@
 //! Where things land on the sheets: wide tables, other scripts, pictures and breaks.
 
-use super::{Proof, Sheet};
+use super::{Pdf, Sheet};
 
 impl Sheet {
     fn is_turned(&self) -> bool {
@@ -15,11 +15,12 @@ impl Sheet {
     }
 }
 
-impl Proof {
+impl Pdf {
     #[track_caller]
     fn assert_nothing_overprints(&self) {
         for sheet in &self.sheets {
-            let runs: Vec<_> = sheet.runs.iter().filter(|(run, ..)| !run.trim().is_empty()).collect();
+            let runs: Vec<_> =
+                sheet.runs.iter().filter(|(run, ..)| !run.trim().is_empty()).collect();
             for (index, (text, start, end)) in runs.iter().enumerate() {
                 for (other, other_start, other_end) in &runs[..index] {
                     let overlap = end.min(*other_end) - start.x.max(other_start.x).to_pt();
@@ -36,20 +37,24 @@ fn table(columns: usize, word: &str) -> String {
     let row = |name: &str, word: &str| {
         format!("|{name}|{}\n", (1..columns).map(|x| format!("{word}{x} ok|")).collect::<String>())
     };
-    [row("name", "Heat"), "|-".repeat(columns) + "|\n", row("first", word), row("second", word)].concat()
+    [row("name", "Heat"), "|-".repeat(columns) + "|\n", row("first", word), row("second", word)]
+        .concat()
 }
 
 #[test]
 fn a_wide_table_turns_its_sheet_and_takes_its_heading_along() {
     let wide = table(16, "glaze");
-    let page = format!("# A\n{}## Cones\nAs measured.\n\n{wide}\n## More\n{wide}\nAfter.\n", "filler\n\n".repeat(9));
-    let proof = Proof::clean(&[("a.md", &page)]);
-    let turned: Vec<_> = proof.sheets.iter().map(Sheet::is_turned).collect();
+    let page = format!(
+        "# A\n{}## Cones\nAs measured.\n\n{wide}\n## More\n{wide}\nAfter.\n",
+        "filler\n\n".repeat(9)
+    );
+    let pdf = Pdf::clean(&[("a.md", &page)]);
+    let turned: Vec<_> = pdf.sheets.iter().map(Sheet::is_turned).collect();
     assert_eq!(turned, [false, false, false, true, false]);
-    assert_eq!(["Cones", "More", "After."].map(|text| proof.sheet_of(text)), [3, 3, 4]);
-    assert_eq!(proof.text().matches("glaze15").count(), 4);
-    proof.assert_fits();
-    proof.assert_nothing_overprints();
+    assert_eq!(["Cones", "More", "After."].map(|text| pdf.sheet_of(text)), [3, 3, 4]);
+    assert_eq!(pdf.text().matches("glaze15").count(), 4);
+    pdf.assert_fits();
+    pdf.assert_nothing_overprints();
 }
 
 #[test]
@@ -57,13 +62,13 @@ fn a_table_that_no_sheet_can_hold_is_split_with_its_words_whole() {
     let wide = table(45, "vitrification");
     let quoted: String = wide.lines().map(|line| format!("> {line}\n")).collect();
     for (table, is_turned) in [(wide, true), (quoted, false)] {
-        let proof = Proof::clean(&[("a.md", &format!("# A\n{table}"))]);
-        let text = proof.text();
+        let pdf = Pdf::clean(&[("a.md", &format!("# A\n{table}"))]);
+        let text = pdf.text();
         assert!((1..45).all(|x| text.contains(&format!("vitrification{x}"))), "{text}");
         assert_eq!(text.matches("second").count(), text.matches("Continued").count() + 1);
-        assert!(text.contains("Continued") && proof.sheets[2].is_turned() == is_turned);
-        proof.assert_fits();
-        proof.assert_nothing_overprints();
+        assert!(text.contains("Continued") && pdf.sheets[2].is_turned() == is_turned);
+        pdf.assert_fits();
+        pdf.assert_nothing_overprints();
     }
 }
 
@@ -72,8 +77,8 @@ fn code_keeps_its_direction_among_right_to_left_words() {
     let page = "# A\nדלת `--heat=9;` חלון `one()` `two()` קיר\n";
     for language in ["he", "en"] {
         let settings = format!("language = \"{language}\"");
-        let proof = Proof::clean(&[("trifold.toml", &settings), ("a.md", page)]);
-        let sheet = &proof.sheets[2];
+        let pdf = Pdf::clean(&[("trifold.toml", &settings), ("a.md", page)]);
+        let sheet = &pdf.sheets[2];
         // A run has one direction, so its punctuation has not moved to the other end.
         let [heat, one, two] = ["--heat=9;", "one()", "two()"].map(|code| sheet.find(code).0);
         assert!(two < one && one < heat, "{language}");
@@ -83,8 +88,8 @@ fn code_keeps_its_direction_among_right_to_left_words() {
 #[test]
 fn a_reading_stands_over_its_base() {
     let page = "# A\nSo <ruby>kama<rp>(</rp><rt>kiln</rt><rp>)</rp>do<rt>earth</rt></ruby> hot.\n";
-    let proof = Proof::clean(&[("a.md", page)]);
-    let sheet = &proof.sheets[2];
+    let pdf = Pdf::clean(&[("a.md", page)]);
+    let sheet = &pdf.sheets[2];
     for (base, reading) in [("kama", "kiln"), ("do", "earth")] {
         let (base, reading) = (sheet.find(base), sheet.find(reading));
         assert!((base.0 + base.2 - reading.0 - reading.2).abs() < 1.0 && reading.1 < base.1 - 7.0);
@@ -96,29 +101,35 @@ fn a_reading_stands_over_its_base() {
 #[test]
 fn a_video_is_a_link_without_its_apology() {
     let page = "# A\n<video controls><source src=\"https://example.org/v.mp4\">Sorry, your browser…</video>\n";
-    let proof = Proof::clean(&[("a.md", page)]);
-    assert!(proof.text().contains("v.mp4") && !proof.text().contains("Sorry"));
-    assert!(proof.urls().contains(&"https://example.org/v.mp4"));
+    let pdf = Pdf::clean(&[("a.md", page)]);
+    assert!(pdf.text().contains("v.mp4") && !pdf.text().contains("Sorry"));
+    assert!(pdf.urls().contains(&"https://example.org/v.mp4"));
 }
 
 /// A chapter for each way in which `block` can fall near the foot of a sheet, with `N` its number.
-fn near_the_foot(block: &str) -> Proof {
-    let page = |n: usize| format!("# A\n{}\n\n{}", "line  \n".repeat(n + 33), block.replace('N', &n.to_string()));
+fn near_the_foot(block: &str) -> Pdf {
+    let page = |n: usize| {
+        format!("# A\n{}\n\n{}", "line  \n".repeat(n + 33), block.replace('N', &n.to_string()))
+    };
     let pages: Vec<_> = (0..10).map(|n| (format!("{n}.md"), page(n))).collect();
-    Proof::clean(&pages.iter().map(|(path, page)| (&**path, &**page)).collect::<Vec<_>>())
+    Pdf::clean(&pages.iter().map(|(path, page)| (&**path, &**page)).collect::<Vec<_>>())
 }
 
 #[test]
 fn a_label_and_a_caption_stay_with_their_listing() {
     let code = "x\n".repeat(9);
-    let proof = near_the_foot(&format!(
+    let pdf = near_the_foot(&format!(
         "<span class=\"filename\">File labelN.rs</span>\n\n```\ntopN\n{code}```\n"
     ));
-    assert!((0..10).all(|n| proof.sheet_of(&format!("label{n}")) == proof.sheet_of(&format!("top{n}"))));
-    assert!(proof.sheets.len() > 13, "no listing fell at the foot of a sheet");
+    assert!(
+        (0..10).all(|n| pdf.sheet_of(&format!("label{n}")) == pdf.sheet_of(&format!("top{n}")))
+    );
+    assert!(pdf.sheets.len() > 13, "no listing fell at the foot of a sheet");
 
-    let proof = near_the_foot("```\nendN\n```\n\n<span class=\"caption\">captionN</span>\n");
-    assert!((0..10).all(|n| proof.sheet_of(&format!("end{n}")) == proof.sheet_of(&format!("caption{n}"))));
+    let pdf = near_the_foot("```\nendN\n```\n\n<span class=\"caption\">captionN</span>\n");
+    assert!(
+        (0..10).all(|n| pdf.sheet_of(&format!("end{n}")) == pdf.sheet_of(&format!("caption{n}")))
+    );
 }
 
 #[test]
@@ -126,8 +137,8 @@ fn a_picture_shrinks_rather_than_leave_half_a_sheet_empty() {
     let tall = r#"<svg xmlns="http://www.w3.org/2000/svg" width="900" height="1400"/>"#;
     let pictures = |lines| {
         let page = format!("# A\n{}\n\n![t](t.svg)\n", "line  \n".repeat(lines));
-        let proof = Proof::clean(&[("a.md", &page), ("t.svg", tall)]);
-        proof.sheets[2..].iter().map(|sheet| sheet.pictures).collect::<Vec<_>>()
+        let pdf = Pdf::clean(&[("a.md", &page), ("t.svg", tall)]);
+        pdf.sheets[2..].iter().map(|sheet| sheet.pictures).collect::<Vec<_>>()
     };
     assert_eq!((pictures(18), pictures(36)), (vec![1], vec![0, 1]));
 }
@@ -136,10 +147,11 @@ fn a_picture_shrinks_rather_than_leave_half_a_sheet_empty() {
 fn a_long_listing_and_a_long_line_lose_nothing_by_being_divided() {
     let lines: String = (0..130).map(|n| format!("row {n}\n")).collect();
     let line: String = (0..700).map(|n| format!("{n},")).collect();
-    let proof = Proof::clean(&[("a.md", &format!("# A\n```\n{lines}{line}\n```\n"))]);
-    let body = proof.sheets[2..].iter().map(|sheet| sheet.text.rsplit_once('\n').unwrap().0);
-    let bare = |text: &str| text.replace(|c: char| c.is_whitespace() || matches!(c, 'A' | '\u{200B}'), "");
+    let pdf = Pdf::clean(&[("a.md", &format!("# A\n```\n{lines}{line}\n```\n"))]);
+    let body = pdf.sheets[2..].iter().map(|sheet| sheet.text.rsplit_once('\n').unwrap().0);
+    let bare =
+        |text: &str| text.replace(|c: char| c.is_whitespace() || matches!(c, 'A' | '\u{200B}'), "");
     assert_eq!(bare(&body.collect::<String>()), bare(&(lines + &line)));
-    proof.assert_fits();
-    proof.assert_nothing_overprints();
+    pdf.assert_fits();
+    pdf.assert_nothing_overprints();
 }

@@ -6,18 +6,18 @@ use typst::comemo::Track;
 use typst::foundations::Bytes;
 use typst::visualize::SvgImage;
 
-use super::Workshop;
-use super::copy::Writer;
+use super::Writer;
 use super::element::{is_unseen, only_child, style};
 use super::raster::Raster;
-use super::script::Quoted;
 use super::svg;
-use super::tags::Role;
-use super::world::Picture;
 use crate::base::url;
 use crate::document::diagram;
 use crate::document::tree::{Code, Element, Node};
 use crate::site::Target;
+use crate::write::book::typeset::Typesetter;
+use crate::write::book::typeset::script::Quoted;
+use crate::write::book::typeset::tags::Role;
+use crate::write::book::typeset::world::Picture;
 use crate::write::web;
 
 /// A picture no higher than this many pixels stands in the line, like a letter.
@@ -37,7 +37,8 @@ impl Writer<'_> {
 
     /// Writes a block that holds only an image. False if it holds more.
     pub(super) fn lone_image(&mut self, block: &Element) -> bool {
-        let Some(image) = only_child(block).filter(|child| child.tag == "img" && !is_unseen(child)) else {
+        let Some(image) = only_child(block).filter(|child| child.tag == "img" && !is_unseen(child))
+        else {
             return false;
         };
         self.mark(block);
@@ -58,7 +59,7 @@ impl Writer<'_> {
 
     /// The image at a URL. Whatever the PDF will lack of it is reported under `name`.
     fn load(&mut self, written: &str, name: &str, offset: usize) -> Option<Decoded> {
-        let Workshop { book, input, cache, .. } = self.shop;
+        let Typesetter { book, input, cache, .. } = self.typesetter;
         let target = self.target(written, true, offset);
         let bytes = match (written.strip_prefix("data:"), book.image(&target), &target) {
             (Some(data), ..) => data_bytes(data),
@@ -146,9 +147,11 @@ impl Writer<'_> {
         if memchr::memmem::find(&bytes, b"<svg").is_none() {
             return Err("its format is not known".into());
         }
-        let press = &self.shop.press;
-        let renamed = str::from_utf8(&bytes).map(|text| svg::with_installed_fonts(text, &|name| press.has_font(name)));
-        let (bytes, world) = (Bytes::new(renamed.map_or(bytes, String::into_bytes)), press.world("", &[]));
+        let resources = &self.typesetter.resources;
+        let renamed = str::from_utf8(&bytes)
+            .map(|text| svg::with_installed_fonts(text, &|name| resources.has_font(name)));
+        let (bytes, world) =
+            (Bytes::new(renamed.map_or(bytes, String::into_bytes)), resources.world("", &[]));
         let world: &dyn typst::World = &world;
         let image = SvgImage::with_fonts_images(bytes.clone(), world.track(), &[], None)
             .map_err(|_| "it is not valid SVG, or it refers to other files")?;
@@ -163,7 +166,12 @@ impl Writer<'_> {
         path
     }
 
-    fn show(&mut self, Decoded { path, width, height }: Decoded, description: Option<&str>, is_alone: bool) {
+    fn show(
+        &mut self,
+        Decoded { path, width, height }: Decoded,
+        description: Option<&str>,
+        is_alone: bool,
+    ) {
         let (path, room) = (Quoted(&path), self.script.room);
         let arguments = format!("(read({path},encoding:none),{width:.2},{height:.2}");
         let role = description.map(|text| Role::Figure { text: self.add_text(text) });
@@ -178,7 +186,8 @@ impl Writer<'_> {
 
 /// What an image says to someone who cannot see it.
 fn description(image: &Element) -> Option<&str> {
-    let texts = ["alt", "aria-label", "title"].into_iter().filter_map(|name| image.attributes.get(name));
+    let texts =
+        ["alt", "aria-label", "title"].into_iter().filter_map(|name| image.attributes.get(name));
     texts.map(str::trim).find(|text| !text.is_empty())
 }
 

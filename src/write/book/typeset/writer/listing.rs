@@ -4,11 +4,11 @@
 //! have to wrap gets its own, which the style indents. Typst takes quadratic time over a paragraph,
 //! so none is long.
 
-use super::copy::Writer;
-use super::script::{Quoted, is_wide, optional};
-use super::tags::Role;
+use super::Writer;
 use crate::document::highlight::{self, Class};
 use crate::document::tree::{Code, Element};
+use crate::write::book::typeset::script::{Quoted, is_wide, optional};
+use crate::write::book::typeset::tags::Role;
 
 /// The ems of running text that one column of code takes.
 const COLUMN: f32 = 0.5;
@@ -40,7 +40,11 @@ impl Writer<'_> {
     pub(super) fn listing(&mut self, code: &Code) {
         let (title, notice) = (code.title.as_deref(), code.marks.notice);
         if title.or(notice).is_some() {
-            self.script.edge(format_args!("listing-title({},{});", optional(title), optional(notice)));
+            self.script.edge(format_args!(
+                "listing-title({},{});",
+                optional(title),
+                optional(notice)
+            ));
         }
         if code.language == "mermaid" && self.diagram(code) {
             return;
@@ -52,7 +56,9 @@ impl Writer<'_> {
             writer.block(call, 1.0, |writer| {
                 for lines in lines.chunk_by(|a, b| a.is_highlighted == b.is_highlighted) {
                     if lines[0].is_highlighted {
-                        writer.block("highlighted-lines(", 0.0, |writer| writer.lines(lines, fitting));
+                        writer.block("highlighted-lines(", 0.0, |writer| {
+                            writer.lines(lines, fitting)
+                        });
                     } else {
                         writer.lines(lines, fitting);
                     }
@@ -105,7 +111,8 @@ impl Writer<'_> {
                 bytes > PARAGRAPH_BYTES
             };
             let tokens;
-            (tokens, rest) = rest.split_at(rest.iter().position(is_past_end).map_or(rest.len(), |last| last + 1));
+            (tokens, rest) = rest
+                .split_at(rest.iter().position(is_past_end).map_or(rest.len(), |last| last + 1));
             self.block(format_args!("long-line({indent},"), 0.0, |writer| {
                 writer.script.room -= indent as f32 * COLUMN + 1.0;
                 if is_first {
@@ -139,7 +146,9 @@ impl Writer<'_> {
         let text = pre.text();
         let call = self.listing_call("", text.lines().map(|line| line.chars().count()));
         let was_verbatim = std::mem::replace(&mut self.is_verbatim, true);
-        self.tagged_block(Role::Listing, |writer| writer.block(call, 1.0, |writer| writer.content(pre)));
+        self.tagged_block(Role::Listing, |writer| {
+            writer.block(call, 1.0, |writer| writer.content(pre))
+        });
         self.is_verbatim = was_verbatim;
     }
 

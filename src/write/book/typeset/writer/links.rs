@@ -3,11 +3,11 @@
 //! A link to a place in the book leads to `#n` until the book is assembled. In a book for print, a
 //! link is followed by the page or the address that it leads to.
 
-use super::copy::Writer;
-use super::script::{Quoted, optional};
+use super::Writer;
 use crate::base::url;
 use crate::site::Edition;
 use crate::write::book::index::{Group, Term, Use};
+use crate::write::book::typeset::script::{Quoted, optional};
 use crate::write::book::{Place, ROOT};
 
 /// Typst refuses a longer one.
@@ -16,10 +16,19 @@ const LONGEST_URL: usize = 8000;
 impl<'a> Writer<'a> {
     /// Writes `body`, whose text is `label`, as a link. It is plain content if a reader of the PDF
     /// could not follow it.
-    pub(super) fn link(&mut self, written: &str, offset: usize, label: &str, body: impl FnOnce(&mut Self)) {
-        let book = self.shop.book;
+    pub(super) fn link(
+        &mut self,
+        written: &str,
+        offset: usize,
+        label: &str,
+        body: impl FnOnce(&mut Self),
+    ) {
+        let book = self.typesetter.book;
         let target = self.target(written, false, offset);
-        let is_spelled_out = book.site.settings.print && !self.is_in_heading && !self.is_verbatim && !label.trim().is_empty();
+        let is_spelled_out = book.site.settings.print
+            && !self.is_in_heading
+            && !self.is_verbatim
+            && !label.trim().is_empty();
         if let Some(place) = book.place(&target) {
             let number = self.add_link(place);
             self.inline(format_args!("cross-reference(\"#{number}\","), body);
@@ -86,5 +95,8 @@ impl<'a> Writer<'a> {
 /// An address without the parts that people leave out when they write one.
 fn bare(address: &str) -> &str {
     let address = address.trim().trim_end_matches('/');
-    ["https://", "http://", "mailto:"].iter().find_map(|scheme| address.strip_prefix(scheme)).unwrap_or(address)
+    ["https://", "http://", "mailto:"]
+        .iter()
+        .find_map(|scheme| address.strip_prefix(scheme))
+        .unwrap_or(address)
 }

@@ -3,12 +3,12 @@
 //! A table whose words are too wide for the line gets smaller type, then a sheet that is turned on
 //! its side, and then is split between its columns. Inside another block it cannot turn its sheet.
 
+use super::Writer;
 use super::columns::{self, Need, PADDING, SMALL, SMALLEST};
-use super::copy::Writer;
 use super::element::alignment;
 use super::grid::{self, Cell};
-use super::script::WIDE_MEASURE;
 use crate::document::tree::{Element, Node};
+use crate::write::book::typeset::script::WIDE_MEASURE;
 
 /// How much more fits in a line of a table than in one of running text.
 const DENSITY: f32 = 1.15;

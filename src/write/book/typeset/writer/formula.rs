@@ -2,13 +2,13 @@
 
 use std::fmt::{Display, Write};
 
-use super::copy::Writer;
-use super::script::Quoted;
+use super::Writer;
 use crate::document::maths::model::{
     Accent, Align, Effect, Formula, Level, Line, Part, Role, Stretch, Stroke, Style, Table,
 };
 use crate::document::maths::width;
 use crate::document::tree::Maths;
+use crate::write::book::typeset::script::{Quoted, optional};
 
 /// Typst lays out nothing that is nested much deeper.
 const DEEPEST: usize = 48;
@@ -35,7 +35,7 @@ impl Writer<'_> {
         match &formula.target {
             _ if maths.display => self.script.edge(code),
             Some(id) => {
-                self.link(&format!("#{id}"), maths.offset, |writer| writer.script.atom(code))
+                self.link(&format!("#{id}"), maths.offset, "", |writer| writer.script.atom(code))
             }
             None => self.script.atom(code),
         }
@@ -264,7 +264,7 @@ fn line(line: Option<Line>) -> &'static str {
 }
 
 fn character(sign: Option<char>) -> String {
-    super::script::optional(sign.map(String::from).as_deref())
+    optional(sign.map(String::from).as_deref())
 }
 
 /// A colour of CSS. A browser ignores a name that is none, and then `fallback` stands for it.

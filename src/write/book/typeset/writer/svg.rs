@@ -57,7 +57,9 @@ fn push_renamed(out: &mut String, values: &str, families: [&str; 2]) {
         let is_size = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
         let size = name.split_inclusive(' ').rfind(is_size);
         let start = size.and_then(|size| Some(name.rfind(size)? + size.len())).unwrap_or(0);
-        let asks = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name[start..].trim()));
+        let asks = |names: &[&str]| {
+            names.iter().any(|known| known.eq_ignore_ascii_case(name[start..].trim()))
+        };
         match KINDS.iter().position(|(names, _)| asks(names)) {
             Some(kind) => out.extend([&name[..start], families[kind], &item[name.len()..]]),
             None => out.push_str(item),
@@ -71,14 +73,22 @@ mod tests {
     fn only_names_of_fonts_change() {
         let rewritten = |svg| super::with_installed_fonts(svg, &|name| name.starts_with("Lib"));
         for (svg, expected) in [
-            (r#"<text font-family="Times,serif" class="serif">font: serif;</text>"#,
-             r#"<text font-family="Liberation Serif,Liberation Serif" class="serif">font: serif;</text>"#),
-            ("<style>.a{font:bold 12px/1.2 monospace}.b>c{font-family:'Noto Serif',sans-serif}</style>",
-             "<style>.a{font:bold 12px/1.2 Liberation Mono}.b>c{font-family:'Noto Serif',sans-serif}</style>"),
-            (r#"<g style="fill:red;font-family:&quot;Courier New&quot;"/>"#,
-             r#"<g style="fill:red;font-family:&quot;Liberation Mono&quot;"/>"#),
-            ("<svg id='a'><svg id='b'/></svg>",
-             "<svg font-family=\"Liberation Serif\" id='a'><svg id='b'/></svg>"),
+            (
+                r#"<text font-family="Times,serif" class="serif">font: serif;</text>"#,
+                r#"<text font-family="Liberation Serif,Liberation Serif" class="serif">font: serif;</text>"#,
+            ),
+            (
+                "<style>.a{font:bold 12px/1.2 monospace}.b>c{font-family:'Noto Serif',sans-serif}</style>",
+                "<style>.a{font:bold 12px/1.2 Liberation Mono}.b>c{font-family:'Noto Serif',sans-serif}</style>",
+            ),
+            (
+                r#"<g style="fill:red;font-family:&quot;Courier New&quot;"/>"#,
+                r#"<g style="fill:red;font-family:&quot;Liberation Mono&quot;"/>"#,
+            ),
+            (
+                "<svg id='a'><svg id='b'/></svg>",
+                "<svg font-family=\"Liberation Serif\" id='a'><svg id='b'/></svg>",
+            ),
         ] {
             assert_eq!(rewritten(svg), expected);
         }

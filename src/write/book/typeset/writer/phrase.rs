@@ -1,10 +1,10 @@
 //! Writes the elements that stay on the line: emphasis, code, ruby, changes of direction.
 
-use super::copy::Writer;
+use super::Writer;
 use super::element::{direction, only_child};
-use super::tags::Role;
 use crate::base::url;
 use crate::document::tree::{Element, Node};
+use crate::write::book::typeset::tags::Role;
 
 /// Unicode's marks around text whose direction neither follows nor affects that of its line.
 const LEFT_TO_RIGHT: char = '\u{2066}';
@@ -58,7 +58,9 @@ impl Writer<'_> {
         let is_whole =
             matches!(&code.children[..], [Node::Text(word)] if self.script.keeps_whole(word));
         let call = if is_whole { "code-word(" } else { "code(" };
-        self.tagged_inline(Role::Code, |writer| writer.inline(call, |writer| writer.directed(code)));
+        self.tagged_inline(Role::Code, |writer| {
+            writer.inline(call, |writer| writer.directed(code))
+        });
     }
 
     /// Puts each `<rt>` over what stands before it.
@@ -94,7 +96,8 @@ impl Writer<'_> {
     /// What plays on a screen is a link on paper.
     pub(super) fn player(&mut self, player: &Element) {
         let Element { tag, attributes, children, offset } = player;
-        let sources = children.iter().filter_map(Node::as_element).filter(|child| child.tag == "source");
+        let sources =
+            children.iter().filter_map(Node::as_element).filter(|child| child.tag == "source");
         let address = [player].into_iter().chain(sources).find_map(|element| {
             element.attributes.get("src").or_else(|| element.attributes.get("data"))
         });

@@ -1,31 +1,47 @@
-//! Turns pieces into copy: a script for Typst, with all that the script refers to.
+//! Turns pieces into a script for Typst, with all that the script refers to.
 //!
-//! This file has the pieces and their headings. Its siblings add the other kinds of
-//! content. Whatever cannot be shown leaves its text and a notice.
+//! This file has the pieces and their headings, and its modules add the other kinds of content.
+//! Whatever cannot be shown leaves its text and a notice.
+
+mod breaks;
+mod columns;
+mod containers;
+mod element;
+mod formula;
+mod grid;
+mod links;
+mod listing;
+mod notes;
+mod phrase;
+mod picture;
+mod prose;
+mod raster;
+mod svg;
+mod table;
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::Workshop;
-use super::notes::Notes;
-use super::numbers::PageNumbers;
-use super::phrase::is_right_to_left;
-use super::script::{Quoted, Script, optional};
-use super::tags::Role;
-use super::world::Picture;
+use self::notes::Notes;
+use self::phrase::is_right_to_left;
 use crate::base::diagnostic::Problem;
 use crate::document::Link;
 use crate::document::markdown::{self};
 use crate::document::maths::Formulas;
 use crate::document::tree::Element;
 use crate::site::Target;
-use crate::write::book::pdf::Notice;
-use crate::write::book::piece::{Divider, Matter, Piece, Placed, Title};
 use crate::write::book::Place;
+use crate::write::book::pdf::Notice;
+use crate::write::book::piece::{Divider, Piece, Placed, Shown, Title};
+use crate::write::book::typeset::Typesetter;
+use crate::write::book::typeset::numbers::PageNumbers;
+use crate::write::book::typeset::script::{Quoted, Script, optional};
+use crate::write::book::typeset::tags::Role;
+use crate::write::book::typeset::world::Picture;
 
 /// Pieces, ready to be laid out.
-pub struct Copy<'a> {
+pub struct Prepared<'a> {
     pub code: String,
     pub pictures: Vec<Picture>,
     pub references: References<'a>,
@@ -62,18 +78,18 @@ pub enum Form {
 
 /// Writes the script for some pieces.
 pub struct Writer<'a> {
-    pub(super) shop: &'a Workshop<'a>,
-    pub(super) script: Script,
-    pub(super) pictures: Vec<Picture>,
+    typesetter: &'a Typesetter<'a>,
+    script: Script,
+    pictures: Vec<Picture>,
     /// How many elements deep the script is.
-    pub(super) depth: usize,
+    depth: usize,
     /// Whether spaces and line endings are kept.
-    pub(super) is_verbatim: bool,
-    pub(super) is_in_heading: bool,
-    pub(super) numbers: Arc<PageNumbers<'a>>,
-    pub(super) notes: Notes,
-    pub(super) formulas: Formulas,
-    pub(super) references: References<'a>,
+    is_verbatim: bool,
+    is_in_heading: bool,
+    numbers: Arc<PageNumbers<'a>>,
+    notes: Notes,
+    formulas: Formulas,
+    references: References<'a>,
     notices: Vec<Notice>,
     page: PageState<'a>,
 }
@@ -92,10 +108,15 @@ struct PageState<'a> {
     hints: Vec<&'static str>,
 }
 
-impl<'a> Copy<'a> {
-    pub fn new(shop: &'a Workshop<'a>, pieces: impl Iterator<Item = usize>, numbers: &Arc<PageNumbers<'a>>, form: Form) -> Self {
+impl<'a> Prepared<'a> {
+    pub fn new(
+        typesetter: &'a Typesetter<'a>,
+        pieces: impl Iterator<Item = usize>,
+        numbers: &Arc<PageNumbers<'a>>,
+        form: Form,
+    ) -> Self {
         let mut writer = Writer {
-            shop,
+            typesetter,
             script: Script::new(),
             pictures: Vec::new(),
             depth: 0,
@@ -118,17 +139,17 @@ impl<'a> Copy<'a> {
 
 impl<'a> Writer<'a> {
     fn piece(&mut self, index: usize, form: Form) {
-        let book = self.shop.book;
+        let book = self.typesetter.book;
         let piece = &book.pieces[index];
         self.page = PageState { piece: index, placed: piece.placed(), ..PageState::default() };
         self.page.has_right_to_left = book.site.settings.is_right_to_left();
         let start = self.script.position();
         self.push_mark(None, None);
         self.script.note_heading(start);
-        match &piece.matter {
-            Matter::Divider(divider) if form == Form::Full => self.divider(piece, divider),
-            Matter::Page(placed) if form == Form::Full => self.page(piece, placed),
-            Matter::Index(groups) if form == Form::Full => {
+        match &piece.shown {
+            Shown::Divider(divider) if form == Form::Full => self.divider(piece, divider),
+            Shown::Page(placed) if form == Form::Full => self.page(piece, placed),
+            Shown::Index(groups) if form == Form::Full => {
                 self.opening(|writer| writer.script.text(&piece.title));
                 self.index(groups);
             }
@@ -147,7 +168,7 @@ impl<'a> Writer<'a> {
     fn divider(&mut self, piece: &Piece, divider: &Divider) {
         let title = markdown::parse_html(&divider.title).root;
         let [subtitle, intro] = [&divider.subtitle, &divider.intro]
-            .map(|text| markdown::parse(text, &self.shop.book.dialect).root);
+            .map(|text| markdown::parse(text, &self.typesetter.book.dialect).root);
         if piece.stands_alone() {
             self.script.code(format_args!("divider({},", optional(piece.number.as_deref())));
             self.script.edge("{");
@@ -167,7 +188,7 @@ impl<'a> Writer<'a> {
     }
 
     fn page(&mut self, piece: &Piece, placed: &Placed) {
-        let book = self.shop.book;
+        let book = self.typesetter.book;
         let (site, page) = (&book.site, placed.page);
         let (facts, mut root) = (site.facts(page), site.parsed[page].tree());
 
@@ -190,7 +211,7 @@ impl<'a> Writer<'a> {
 
     /// The title of the piece.
     fn opening(&mut self, title: impl FnOnce(&mut Self)) {
-        let piece = &self.shop.book.pieces[self.page.piece];
+        let piece = &self.typesetter.book.pieces[self.page.piece];
         let number = optional(piece.number.as_deref());
         let call = format!("opening({},{number},", Quoted(piece.rank.name()));
         let role = self.heading_role(0, &piece.title);
@@ -199,11 +220,18 @@ impl<'a> Writer<'a> {
 
     /// The role of a heading that is `depth` levels under the title of the piece.
     fn heading_role(&mut self, depth: u8, text: &str) -> Role {
-        let level = usize::from(self.shop.book.pieces[self.page.piece].level) + usize::from(depth);
+        let level =
+            usize::from(self.typesetter.book.pieces[self.page.piece].level) + usize::from(depth);
         Role::Heading { level, text: self.add_text(text) }
     }
 
-    fn heading_block(&mut self, role: Role, call: String, indent: f32, body: impl FnOnce(&mut Self)) {
+    fn heading_block(
+        &mut self,
+        role: Role,
+        call: String,
+        indent: f32,
+        body: impl FnOnce(&mut Self),
+    ) {
         let start = self.script.position();
         self.is_in_heading = true;
         self.tagged_block(role, |writer| writer.block(call, indent, body));
@@ -213,7 +241,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub(super) fn heading(&mut self, element: &Element, level: u8) {
+    fn heading(&mut self, element: &Element, level: u8) {
         let index = element.attributes.get("id").and_then(|id| self.page.headings.remove(id));
         let depth = level.saturating_sub(self.page.top_level.max(1)) + 1;
         let mut listed = None;
@@ -224,7 +252,7 @@ impl<'a> Writer<'a> {
             if index == 0 && placed.title == Title::Own {
                 return self.opening(|writer| writer.content(element));
             }
-            listed = Some(&self.shop.book.site.facts(placed.page).headings[index]);
+            listed = Some(&self.typesetter.book.site.facts(placed.page).headings[index]);
         }
         let role = self.heading_role(depth, &element.label());
         self.heading_block(role, format!("section({depth},"), self.script.room * 0.3, |writer| {
@@ -236,10 +264,10 @@ impl<'a> Writer<'a> {
     }
 
     /// Marks the place of an element that links can lead to.
-    pub(super) fn mark(&mut self, element: &Element) {
+    fn mark(&mut self, element: &Element) {
         let Some(placed) = self.page.placed else { return };
         for id in ["id", "name"].into_iter().filter_map(|key| element.attributes.get(key)) {
-            if let Some(id) = self.shop.book.id(placed.page, id) {
+            if let Some(id) = self.typesetter.book.id(placed.page, id) {
                 self.push_mark(Some(id), None);
             }
         }
@@ -252,8 +280,8 @@ impl<'a> Writer<'a> {
 
     /// What a URL in the element at `offset` leads to. In an included file it may mean something
     /// else than in the page.
-    pub(super) fn target(&self, written: &str, embedded: bool, offset: usize) -> Target {
-        let (site, url) = (&self.shop.book.site, written.trim().to_owned());
+    fn target(&self, written: &str, embedded: bool, offset: usize) -> Target {
+        let (site, url) = (&self.typesetter.book.site, written.trim().to_owned());
         match self.page.placed {
             Some(placed) => site.resolve(placed.page, &Link { url, embedded, offset }),
             None => site.target(&url),
@@ -261,28 +289,28 @@ impl<'a> Writer<'a> {
     }
 
     /// Keeps a text for a [`Role`], and gives its number.
-    pub(super) fn add_text(&mut self, text: &str) -> usize {
+    fn add_text(&mut self, text: &str) -> usize {
         self.references.texts.push(text.into());
         self.references.texts.len() - 1
     }
 
     /// Whether code in this piece may stand among words that run from right to left.
-    pub(super) fn has_right_to_left(&self) -> bool {
+    fn has_right_to_left(&self) -> bool {
         self.page.has_right_to_left
     }
 
-    pub(super) fn piece_index(&self) -> usize {
+    fn piece_index(&self) -> usize {
         self.page.piece
     }
 
     /// Reports something at `offset` in the page that the PDF lacks.
-    pub(super) fn notice(&mut self, offset: usize, message: String, hint: &str) {
+    fn notice(&mut self, offset: usize, message: String, hint: &str) {
         let page = self.page.placed.map(|placed| placed.page);
         self.notices.push(Notice { page, problem: Problem::warning(offset, message, hint) });
     }
 
     /// As [`notice`](Self::notice), unless the page has had one with this hint.
-    pub(super) fn notice_once(&mut self, offset: usize, message: String, hint: &'static str) {
+    fn notice_once(&mut self, offset: usize, message: String, hint: &'static str) {
         if !self.page.hints.contains(&hint) {
             self.page.hints.push(hint);
             self.notice(offset, message, hint);
@@ -290,7 +318,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The text of the page from `offset` on.
-    pub(super) fn source_from(&self, offset: usize) -> Option<&'a str> {
-        self.shop.book.site.parsed[self.page.placed?.page].text().as_str().get(offset..)
+    fn source_from(&self, offset: usize) -> Option<&'a str> {
+        self.typesetter.book.site.parsed[self.page.placed?.page].text().as_str().get(offset..)
     }
 }

@@ -1,8 +1,8 @@
 //! Decides which blocks stay on one sheet with the block after them.
 
 use super::element::{only_child, only_node};
-use super::script::width;
 use crate::document::tree::{Element, Node};
+use crate::write::book::typeset::script::width;
 
 /// The ems of a paragraph that moves with the block that it announces: about four lines.
 const LEAD_IN: f32 = 170.0;
@@ -22,14 +22,20 @@ pub fn stays_with(node: &Node, next: &Node) -> bool {
                 && code.text.lines().count().saturating_sub(code.hidden.len()) <= SHORT_LISTING
         }
         Node::Element(element) if is_picture(element) => {
-            element.tag != "a" && next_element.is_some_and(|next| is_caption(next) || is_all(next, &["em", "i"]))
+            element.tag != "a"
+                && next_element.is_some_and(|next| is_caption(next) || is_all(next, &["em", "i"]))
         }
-        Node::Element(element) if element.tag == "p" && !is_caption(element) => {
+        Node::Element(element) if is_caption(element) => {
+            next_element.is_some_and(|next| next.tag == "table")
+        }
+        Node::Element(element) if element.tag == "p" => {
             let text = element.text();
             let (ems, is_colon) = (width(&text), text.trim_end().ends_with([':', '：']));
             let is_label = is_display(next) || is_all(element, &["strong", "b"]);
             let is_before_heading = next_element.is_some_and(|next| next.heading_level().is_some());
-            !is_display(node) && !is_before_heading && (is_colon && ems <= LEAD_IN || is_label && ems <= LABEL)
+            !is_display(node)
+                && !is_before_heading
+                && (is_colon && ems <= LEAD_IN || is_label && ems <= LABEL)
         }
         _ => false,
     }

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use super::element::is_unseen;
 use super::grid::Cell;
-use super::script::{LONG_WORD, is_after_punctuation, is_break, width};
 use crate::document::markdown;
 use crate::document::tree::{Element, Node};
+use crate::write::book::typeset::script::{LONG_WORD, is_after_punctuation, is_break, width};
 
 /// The ems that a cell's padding takes.
 pub const PADDING: f32 = 1.0;

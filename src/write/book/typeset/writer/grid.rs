@@ -32,7 +32,11 @@ impl Cell<'_> {
 }
 
 /// Finds the cells of each row, and whatever else is in a table. A browser shows that above it.
-pub fn gather<'e>(parent: &'e Element, rows: &mut Vec<Vec<&'e Element>>, strays: &mut Vec<&'e Node>) {
+pub fn gather<'e>(
+    parent: &'e Element,
+    rows: &mut Vec<Vec<&'e Element>>,
+    strays: &mut Vec<&'e Node>,
+) {
     for node in &parent.children {
         match node.as_element().map(|element| (element, &*element.tag)) {
             Some((element, _)) if is_unseen(element) => {}
@@ -102,4 +106,3 @@ pub fn header_length(cells: &[Cell]) -> usize {
     let header = &cells[..cells.partition_point(|cell| cell.y < first_data.y)];
     if header.iter().all(|cell| cell.y + cell.rows <= first_data.y) { header.len() } else { 0 }
 }
-

@@ -1,5 +1,5 @@
-//! Binds signatures into one document, and adds all that depends on the whole book: the contents,
-//! page numbers, running heads, bookmarks, and the links between signatures.
+//! Joins the chapters' sheets into one document, and adds all that depends on the whole book: the contents,
+//! page numbers, running heads, bookmarks, and the links between chapters.
 //!
 //! All of that is known once the body is laid out, so nothing is laid out twice.
 
@@ -13,14 +13,14 @@ use typst::model::{Destination, DocumentInfo, HeadingElem, Numbering};
 use typst::text::{Lang, Locale, TextElem};
 use typst_layout::{Page, PagedDocument};
 
-use super::Workshop;
-use super::copy::Mark;
-use super::element::locale;
+use super::Typesetter;
+use super::facts::locale;
 use super::numbers::{PageNumbers, moved};
 use super::script::{Quoted, optional};
-use super::signature::{Signature, retain};
+use super::sheets::{Sheets, retain};
 use super::tags::Levels;
 use super::world::Failure;
+use super::writer::Mark;
 use crate::write::book::Place;
 use crate::write::book::pdf::Notice;
 use crate::write::book::piece::{self, Line, Piece, Rank, roman};
@@ -35,41 +35,46 @@ const BOOKMARK_DEPTH: u8 = 3;
 const MARGINS_AT_ONCE: usize = 200;
 
 /// The whole book, and what could not be shown in it.
-pub fn bind<'a>(
-    shop: &'a Workshop<'a>,
-    cover: Signature<'a>,
-    body: Vec<Signature<'a>>,
+pub fn assemble<'a>(
+    typesetter: &'a Typesetter<'a>,
+    cover: Sheets<'a>,
+    body: Vec<Sheets<'a>>,
 ) -> Result<(PagedDocument, Vec<Notice>), Failure> {
     let (mut marks, mut length) = (Vec::new(), 0);
-    for signature in &body {
-        marks.extend(signature.marks.iter().map(|(mark, at)| (mark, moved(*at, length))));
-        length += signature.sheets.len();
+    for laid_out in &body {
+        marks.extend(laid_out.marks.iter().map(|(mark, at)| (mark, moved(*at, length))));
+        length += laid_out.pages.len();
     }
     let numbers = PageNumbers::of(&body);
 
-    let mut contents = contents(shop, &marks, &numbers)?;
+    let mut contents = contents(typesetter, &marks, &numbers)?;
     // Each title has been reported with its page.
     contents.notices.clear();
-    let (covers, front) = (cover.sheets.len(), cover.sheets.len() + contents.sheets.len());
-    let margins = margins(shop, covers..front, &numbers);
-    let bookmarks = bookmarks(&shop.book.pieces, &marks);
+    let (covers, front) = (cover.pages.len(), cover.pages.len() + contents.pages.len());
+    let margins = margins(typesetter, covers..front, &numbers);
+    let bookmarks = bookmarks(&typesetter.book.pieces, &marks);
 
     let (mut sheets, mut notices) = (Vec::with_capacity(front + length), Vec::new());
     let mut levels = Levels::default();
-    for mut signature in [cover, contents].into_iter().chain(body) {
-        join(&mut signature, sheets.len(), front, &numbers, &mut levels);
-        sheets.append(&mut signature.sheets);
-        notices.append(&mut signature.notices);
+    for mut laid_out in [cover, contents].into_iter().chain(body) {
+        join(&mut laid_out, sheets.len(), front, &numbers, &mut levels);
+        sheets.append(&mut laid_out.pages);
+        notices.append(&mut laid_out.notices);
     }
-    let is_wide_paper = sheets.first().is_some_and(|cover| cover.frame.width() > cover.frame.height());
+    let is_wide_paper =
+        sheets.first().is_some_and(|cover| cover.frame.width() > cover.frame.height());
     for (sheets, calls) in
         sheets[covers..].chunks_mut(MARGINS_AT_ONCE).zip(margins.chunks(MARGINS_AT_ONCE))
     {
         let turned = sheets.iter().zip(calls).map(|(sheet, call)| {
             let is_turned = sheet.frame.width() > sheet.frame.height();
-            if is_turned != is_wide_paper { format!("landscape({call});\n") } else { format!("{call};\n") }
+            if is_turned != is_wide_paper {
+                format!("landscape({call});\n")
+            } else {
+                format!("{call};\n")
+            }
         });
-        let overlays = Signature::of_code(shop, &turned.collect::<String>(), Vec::new())?.sheets;
+        let overlays = Sheets::of_code(typesetter, &turned.collect::<String>(), Vec::new())?.pages;
         for (sheet, overlay) in sheets.iter_mut().zip(overlays) {
             sheet.frame.push_frame(Point::zero(), overlay.frame);
         }
@@ -84,17 +89,23 @@ pub fn bind<'a>(
     for (number, bookmark) in bookmarks.into_iter().enumerate() {
         bookmark.insert(number, &mut sheets[front..]);
     }
-    Ok((PagedDocument::new(sheets.into(), info(shop)), notices))
+    Ok((PagedDocument::new(sheets.into(), info(typesetter)), notices))
 }
 
-/// Makes the links and headings of a signature that follows `start` sheets those of the whole book.
-fn join<'a>(signature: &mut Signature<'a>, start: usize, front: usize, numbers: &PageNumbers<'a>, levels: &mut Levels) {
-    let Signature { sheets, links, .. } = signature;
+/// Makes the links and headings of sheets that follow `start` others those of the whole book.
+fn join<'a>(
+    laid_out: &mut Sheets<'a>,
+    start: usize,
+    front: usize,
+    numbers: &PageNumbers<'a>,
+    levels: &mut Levels,
+) {
+    let Sheets { pages, links, .. } = laid_out;
     let find = |number: &str| {
         let place = *links.get(number.parse::<usize>().ok()?)?;
         Some(moved(numbers.position(place)?, front))
     };
-    for sheet in sheets {
+    for sheet in pages {
         retain(&mut sheet.frame, &mut |item| {
             if let FrameItem::Tag(tag) = item {
                 levels.adjust(tag);
@@ -111,11 +122,11 @@ fn join<'a>(signature: &mut Signature<'a>, start: usize, front: usize, numbers: 
 }
 
 fn contents<'a>(
-    shop: &'a Workshop<'a>,
+    typesetter: &'a Typesetter<'a>,
     marks: &[(&Mark<'a>, PagedPosition)],
     numbers: &PageNumbers<'a>,
-) -> Result<Signature<'a>, Failure> {
-    let pieces = &shop.book.pieces;
+) -> Result<Sheets<'a>, Failure> {
+    let pieces = &typesetter.book.pieces;
     let main_headings = marks.iter().filter_map(|(mark, _)| match mark.heading {
         Some((1, text)) => Some((mark.place, text)),
         _ => None,
@@ -140,12 +151,12 @@ fn contents<'a>(
         _ = writeln!(code, "page:{page},target:\"#{link}\"),");
         links.push(place);
     }
-    Signature::of_code(shop, &(code + ")"), links)
+    Sheets::of_code(typesetter, &(code + ")"), links)
 }
 
 /// A call of the style's `margins` for each sheet of the contents, and then of the body.
 fn margins(
-    shop: &Workshop,
+    typesetter: &Typesetter,
     contents: std::ops::Range<usize>,
     numbers: &PageNumbers,
 ) -> Vec<String> {
@@ -157,7 +168,7 @@ fn margins(
         .map(|index| call("contents", &roman(index + 1).to_lowercase(), None, None))
         .collect();
 
-    let starts = shop.book.pieces.iter().enumerate().filter_map(|(index, piece)| {
+    let starts = typesetter.book.pieces.iter().enumerate().filter_map(|(index, piece)| {
         Some((numbers.page(Place { piece: index, id: None })?, piece))
     });
     let mut starts = starts.peekable();
@@ -218,10 +229,13 @@ impl Bookmark {
     }
 }
 
-fn info(shop: &Workshop) -> DocumentInfo {
-    let settings = &shop.book.site.settings;
-    let (language, region) = locale(&settings.language).unwrap_or_default();
-    let locale = Locale::new(language.parse().unwrap_or(Lang::ENGLISH), region.and_then(|code| code.parse().ok()));
+fn info(typesetter: &Typesetter) -> DocumentInfo {
+    let settings = &typesetter.book.site.settings;
+    let (language, region) = locale(&typesetter.book.language).unwrap_or_default();
+    let locale = Locale::new(
+        language.parse().unwrap_or(Lang::ENGLISH),
+        region.and_then(|code| code.parse().ok()),
+    );
     DocumentInfo {
         locale: Smart::Custom(locale),
         title: Some(settings.title.as_str().into()),

@@ -4,14 +4,15 @@
 
 use std::fmt::Display;
 
+use super::Writer;
 use super::breaks;
-use super::copy::Writer;
-use super::element::{alignment, direction, is_unseen, locale};
-use super::script::{Quoted, optional};
-use super::tags::Role;
+use super::element::{alignment, direction, is_unseen};
 use crate::base::boundary;
 use crate::document::markdown;
 use crate::document::tree::{Element, Maths, Node};
+use crate::write::book::typeset::facts::locale;
+use crate::write::book::typeset::script::{Quoted, optional};
+use crate::write::book::typeset::tags::Role;
 
 /// Elements nested deeper than this lose their form. Typst has limits, and so has the page.
 const DEEPEST: usize = 16;
@@ -94,7 +95,12 @@ impl Writer<'_> {
     }
 
     /// As [`block`](Self::block), and makes a paragraph of any loose text in it.
-    pub(super) fn text_block(&mut self, call: impl Display, indent: f32, body: impl FnOnce(&mut Self)) {
+    pub(super) fn text_block(
+        &mut self,
+        call: impl Display,
+        indent: f32,
+        body: impl FnOnce(&mut Self),
+    ) {
         self.block(call, indent, |writer| {
             body(writer);
             writer.script.paragraph();
@@ -148,12 +154,14 @@ impl Writer<'_> {
         }
         let is_block = markdown::is_block(&element.tag);
         let language = element.attributes.get("lang").and_then(locale);
-        let language = language.map(|(code, region)| format!("lang:{},region:{},", Quoted(code), optional(region)));
+        let language = language
+            .map(|(code, region)| format!("lang:{},region:{},", Quoted(code), optional(region)));
         let direction = direction(element).filter(|_| is_block).map(|name| format!("dir:{name},"));
         if language.is_none() && direction.is_none() || self.depth >= DEEPEST {
             return self.element_by_tag(element);
         }
-        let call = format!("text({}{}", language.unwrap_or_default(), direction.unwrap_or_default());
+        let call =
+            format!("text({}{}", language.unwrap_or_default(), direction.unwrap_or_default());
         if is_block {
             // This is only a change of style, within which a sheet can still start.
             self.script.paragraph();
@@ -208,9 +216,11 @@ impl Writer<'_> {
             _ if element.tag == "center" || alignment(element) == Some("center") => {
                 self.text_block("align(center,", 0.0, content);
             }
-            "p" if element.attributes.has_class("label") => self.text_block("block(", 0.0, |writer| {
-                writer.inline("badge(", content);
-            }),
+            "p" if element.attributes.has_class("label") => {
+                self.text_block("block(", 0.0, |writer| {
+                    writer.inline("badge(", content);
+                })
+            }
             _ => self.paragraphs(element),
         }
     }

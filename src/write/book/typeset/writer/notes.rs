@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::copy::Writer;
-use super::script::Script;
+use super::Writer;
 use crate::base::url;
 use crate::document::tree::{Element, Node};
+use crate::write::book::typeset::script::Script;
 
 /// How many notes may lead to one another before the rest stay at the end of their page.
 const DEEPEST: usize = 3;

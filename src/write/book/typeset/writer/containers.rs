@@ -1,9 +1,9 @@
 //! Writes the blocks that hold other blocks: callouts, tabs and lists.
 
-use super::copy::Writer;
+use super::Writer;
 use super::prose::INDENT;
-use super::script::{Quoted, optional};
 use crate::document::tree::{Callout, Element, Node, Tabs};
+use crate::write::book::typeset::script::{Quoted, optional};
 
 impl Writer<'_> {
     pub(super) fn callout(&mut self, Callout { kind, title, body, .. }: &Callout) {
@@ -14,7 +14,7 @@ impl Writer<'_> {
 
     /// Writes a callout that the site's settings define. False if the element is none.
     pub(super) fn own_callout(&mut self, element: &Element) -> bool {
-        let own = self.shop.book.site.settings.callouts.iter().find_map(|callout| {
+        let own = self.typesetter.book.site.settings.callouts.iter().find_map(|callout| {
             let classes = element.attributes.classes();
             let suffix = classes.filter_map(|class| class.strip_prefix(&*callout.name));
             Some((callout, suffix.filter(|rest| matches!(*rest, "" | "-title")).max()?))

@@ -1,4 +1,4 @@
-//! Lays out a run of pieces as a signature: sheets that do not depend on the rest of the book.
+//! Lays out a run of pieces as sheets that do not depend on the rest of the book.
 //!
 //! If a run fails, each of its pieces is tried alone, and one that still fails keeps its words.
 
@@ -14,11 +14,11 @@ use typst::model::Destination;
 use typst::utils::hash128;
 use typst_layout::{Page, PagedDocument};
 
-use super::Workshop;
-use super::copy::{Copy, Form, Mark, References};
+use super::Typesetter;
 use super::numbers::PageNumbers;
 use super::tags::Tagger;
 use super::world::Failure;
+use super::writer::{Form, Mark, Prepared, References};
 use crate::base::diagnostic::Problem;
 use crate::write::book::Place;
 use crate::write::book::pdf::Notice;
@@ -29,8 +29,8 @@ const NAMED_CHARACTERS: usize = 12;
 /// Sheets, with nothing left in them but what is drawn, what can be clicked, and its structure.
 ///
 /// A link leads to a URL, to a position among these sheets, or to `#n` for one of `links`.
-pub struct Signature<'a> {
-    pub sheets: Vec<Page>,
+pub struct Sheets<'a> {
+    pub pages: Vec<Page>,
     /// In reading order.
     pub marks: Vec<(Mark<'a>, PagedPosition)>,
     pub links: Vec<Place<'a>>,
@@ -38,40 +38,55 @@ pub struct Signature<'a> {
     pub notices: Vec<Notice>,
 }
 
-impl<'a> Signature<'a> {
+impl<'a> Sheets<'a> {
     /// Fails only if the style cannot even set plain text.
-    pub fn of_run(shop: &'a Workshop<'a>, run: Range<usize>, numbers: &Arc<PageNumbers<'a>>) -> Result<Vec<Self>, Failure> {
-        let failure = match Self::of_pieces(shop, run.clone(), numbers, Form::Full) {
-            Ok(signature) => return Ok(vec![signature]),
+    pub fn of_run(
+        typesetter: &'a Typesetter<'a>,
+        run: Range<usize>,
+        numbers: &Arc<PageNumbers<'a>>,
+    ) -> Result<Vec<Self>, Failure> {
+        let failure = match Self::of_pieces(typesetter, run.clone(), numbers, Form::Full) {
+            Ok(laid_out) => return Ok(vec![laid_out]),
             Err(failure) => failure,
         };
         if run.len() > 1 {
-            let alone = run.map(|piece| Self::of_run(shop, piece..piece + 1, numbers));
+            let alone = run.map(|piece| Self::of_run(typesetter, piece..piece + 1, numbers));
             return Ok(alone.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect());
         }
-        let page = shop.book.pieces[run.start].placed().map(|placed| placed.page);
-        let mut signature = Self::of_pieces(shop, run, numbers, Form::Plain)?;
+        let page = typesetter.book.pieces[run.start].placed().map(|placed| placed.page);
+        let mut laid_out = Self::of_pieces(typesetter, run, numbers, Form::Plain)?;
         let message = format!("the PDF has this page as plain text: {failure}");
         let hint = "simplify the page, or correct the style in `_theme/book/` if there is one";
-        signature.notices.push(Notice { page, problem: Problem::warning(0, message, hint) });
-        Ok(vec![signature])
+        laid_out.notices.push(Notice { page, problem: Problem::warning(0, message, hint) });
+        Ok(vec![laid_out])
     }
 
-    fn of_pieces(shop: &'a Workshop<'a>, run: Range<usize>, numbers: &Arc<PageNumbers<'a>>, form: Form) -> Result<Self, Failure> {
-        let Copy { code, pictures, references, mut notices } = Copy::new(shop, run.clone(), numbers, form);
-        let document = shop.press.world(&code, &pictures).lay_out()?;
-        let (mut signature, missing) = Self::new(&document, references, hash128(&run));
-        notices.extend(missing_glyphs(shop, run, missing));
-        signature.notices = notices;
-        Ok(signature)
+    fn of_pieces(
+        typesetter: &'a Typesetter<'a>,
+        run: Range<usize>,
+        numbers: &Arc<PageNumbers<'a>>,
+        form: Form,
+    ) -> Result<Self, Failure> {
+        let Prepared { code, pictures, references, mut notices } =
+            Prepared::new(typesetter, run.clone(), numbers, form);
+        let document = typesetter.resources.world(&code, &pictures).lay_out()?;
+        let (mut laid_out, missing) = Self::new(&document, references, hash128(&run));
+        notices.extend(missing_glyphs(typesetter, run, missing));
+        laid_out.notices = notices;
+        Ok(laid_out)
     }
 
     /// Sheets that the book makes of its own accord, such as the contents.
-    pub fn of_code(shop: &Workshop, code: &str, links: Vec<Place<'a>>) -> Result<Self, Failure> {
-        let document = shop.press.world(code, &[]).lay_out()?;
-        let (mut signature, missing) = Self::new(&document, References { links, ..References::default() }, hash128(&code));
-        signature.notices.extend((!missing.is_empty()).then(|| no_glyphs(None, 0, &missing)));
-        Ok(signature)
+    pub fn of_code(
+        typesetter: &Typesetter,
+        code: &str,
+        links: Vec<Place<'a>>,
+    ) -> Result<Self, Failure> {
+        let document = typesetter.resources.world(code, &[]).lay_out()?;
+        let (mut laid_out, missing) =
+            Self::new(&document, References { links, ..References::default() }, hash128(&code));
+        laid_out.notices.extend((!missing.is_empty()).then(|| no_glyphs(None, 0, &missing)));
+        Ok(laid_out)
     }
 
     /// Whether every page number that these sheets print is right.
@@ -80,7 +95,11 @@ impl<'a> Signature<'a> {
     }
 
     /// Also gives the characters that no font could draw. No two documents have the same `salt`.
-    fn new(document: &PagedDocument, references: References<'a>, salt: u128) -> (Self, BTreeSet<char>) {
+    fn new(
+        document: &PagedDocument,
+        references: References<'a>,
+        salt: u128,
+    ) -> (Self, BTreeSet<char>) {
         let introspector = document.introspector();
         let mut positions = HashMap::default();
         for element in introspector.query(&MetadataElem::ELEM.select()) {
@@ -123,7 +142,10 @@ impl<'a> Signature<'a> {
             });
         }
         let (links, printed) = (references.links, references.printed);
-        (Self { sheets, marks: marks.collect(), links, printed, notices: Vec::new() }, missing)
+        (
+            Self { pages: sheets, marks: marks.collect(), links, printed, notices: Vec::new() },
+            missing,
+        )
     }
 }
 
@@ -138,13 +160,18 @@ pub fn retain(frame: &mut Frame, keep: &mut dyn FnMut(&mut FrameItem) -> bool) {
 }
 
 /// A notice for each page of a run that holds some of the `missing` characters.
-fn missing_glyphs(shop: &Workshop, run: Range<usize>, missing: BTreeSet<char>) -> Vec<Notice> {
+fn missing_glyphs(
+    typesetter: &Typesetter,
+    run: Range<usize>,
+    missing: BTreeSet<char>,
+) -> Vec<Notice> {
     let mut notices = Vec::new();
     if missing.is_empty() {
         return notices;
     }
-    let (site, mut unclaimed) = (&shop.book.site, missing.clone());
-    let mut pages = shop.book.pieces[run].iter().filter_map(|piece| Some(piece.placed()?.page));
+    let (site, mut unclaimed) = (&typesetter.book.site, missing.clone());
+    let mut pages =
+        typesetter.book.pieces[run].iter().filter_map(|piece| Some(piece.placed()?.page));
     for page in pages.clone() {
         let text = site.parsed[page].text().as_str();
         let all = text.chars().chain(site.document(page).text.chars());

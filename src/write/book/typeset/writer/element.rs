@@ -41,12 +41,3 @@ pub fn direction(element: &Element) -> Option<&'static str> {
     let written = style(element, "direction").or_else(|| element.attributes.get("dir"))?;
     ["ltr", "rtl"].into_iter().find(|known| known.eq_ignore_ascii_case(written))
 }
-
-/// The language and the region in a tag such as `de-AT`, as far as Typst takes them.
-pub fn locale(tag: &str) -> Option<(&str, Option<&str>)> {
-    let is_code = |code: &&str, longest| {
-        (2..=longest).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_alphabetic())
-    };
-    let mut parts = tag.split(['-', '_']);
-    Some((parts.next().filter(|code| is_code(code, 3))?, parts.find(|code| is_code(code, 2))))
-}
