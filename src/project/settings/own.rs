@@ -14,11 +14,11 @@ use crate::project::package::Package;
 const FILE: &str = "trifold.toml";
 
 #[rustfmt::skip]
-const KEYS: [&str; 35] = [
+const KEYS: [&str; 36] = [
     "accent", "allow-links", "authors", "baseurl", "book", "branch", "color-scheme", "css",
     "description", "direction", "edit-url", "exclude", "favicon", "fonts", "footer", "head",
     "include", "js", "language", "last-updated", "links", "logo", "logo-dark", "min-pages",
-    "offline", "offline-exclude", "package", "paper", "playground", "redirects", "repository",
+    "offline", "offline-exclude", "package", "paper", "print", "playground", "redirects", "repository",
     "search", "smart-punctuation", "title", "url",
 ];
 
@@ -138,6 +138,7 @@ impl Layer {
                 }
                 // The project has acted on this, since the package's fields are the first layer.
                 "package" => _ = field.texts()?,
+                "print" => settings.print = field.flag()?,
                 "fonts" => settings.fonts = field.texts()?,
                 "exclude" => requests.exclude.extend(field.patterns()?),
                 "include" => requests.include.extend(field.patterns()?),

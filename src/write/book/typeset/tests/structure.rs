@@ -83,7 +83,6 @@ fn a_style_from_before_the_tags_still_has_them() {
 }
 
 #[test]
-#[ignore = "the key is not read yet"]
 fn a_book_for_print_says_where_its_links_lead() {
     let a = "# A\nSee [safety](b.md#safety), [the web](https://example.org/a) and <https://example.org/b>.\n";
     let b = format!("# B\n{}## Safety\nGloves. Go [back](a.md).\n", "filler\n\n".repeat(90));
