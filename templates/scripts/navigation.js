@@ -9,10 +9,30 @@ addEventListener("keydown", (event) => {
   /** @type {HTMLElement | null} */ (document.querySelector(`.tf-pager [rel=${rel}]`))?.click();
 });
 
-// A link to a place in the same page would leave the drawer or the outline covering it.
-for (const panel of [document.getElementById("tf-sidebar"), document.getElementById("tf-outline")]) {
-  panel?.addEventListener("click", ({ target }) => {
-    const isLink = target instanceof Element && target.closest("a");
-    if (isLink && panel.matches(":popover-open")) panel.hidePopover();
-  });
+// On a narrow screen the sidebar and the outline cover the page, and close when they are left.
+for (const opener of document.querySelectorAll(".tf-menu, .tf-outline-button")) {
+  const panel = /** @type {HTMLElement | null} */ (/** @type {HTMLButtonElement} */ (opener).popoverTargetElement);
+  if (!panel) continue;
+  const isOpen = () => panel.matches(":popover-open");
+  const close = () => isOpen() && panel.hidePopover();
+  /** @param {EventTarget | null} target */
+  const isOutside = (target) => target instanceof Node && !panel.contains(target) && !opener.contains(target);
+
+  panel.addEventListener("click", ({ target }) => target instanceof Element && target.closest("a") && close());
+  addEventListener("focusin", ({ target }) => isOutside(target) && close());
+  addEventListener("resize", () => opener.getClientRects().length || close());
+
+  // A tap on the page only closes the panel, which has gone by the time that the tap is a click.
+  let isClosing = false;
+  addEventListener("pointerdown", ({ target }) => {
+    isClosing = isOpen() && isOutside(target) && !(target instanceof Element && target.closest(".tf-header"));
+  }, true);
+  addEventListener("click", (event) => {
+    // A click from the keyboard has no detail.
+    if (isClosing && event.detail) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+    isClosing = false;
+  }, true);
 }
