@@ -118,11 +118,13 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let renderer = graph.task("frame", (site, engine, bundle, data), |_, (site, engine, bundle, data)| {
         Ok(Renderer::new(site, engine, bundle, data, cache))
     });
-    let scanned = graph.map("index", (site, output), |(site, _)| search::parts(site), |_, (site, output), part| {
-        Ok(search::index(site, part, &output.cache))
+    let groups = graph.task("search ids", site, |_, site| Ok(search::Groups::new(&site, Vec::<search::Item>::new())));
+    let inputs = (site, groups, output);
+    let scanned = graph.map("index", inputs, |(_, groups, _)| groups.count(), |_, (site, groups, output), group| {
+        search::index(site, groups, group, output)
     });
-    let search = graph.task("search", (site, scanned, output), |_, (site, scanned, output)| {
-        search::write(&site, &scanned, &output)
+    let search = graph.task("search", (site, groups, scanned, output), |_, (site, groups, scanned, output)| {
+        search::write(&site, &groups, &scanned, &output)
     });
     let book = graph.task("chapters", (site, plan, setup, commit), |cx, (site, plan, setup, commit)| {
         Ok(site.settings.book.then(|| Book::new(site, &plan, &setup.dialect, (*commit).clone(), cx.notes())))

@@ -1,10 +1,18 @@
 // Runs the search box as a combobox: the focus stays in the field while the arrows choose a result.
 
-/** Results are shown this many at a time, since each needs a file. */
-const BATCH = 6;
+const WORDS = {
+  none: "No results",
+  one: "1 result",
+  many: "{count} results",
+  searching: "Searching…",
+  failed: "The search index could not be loaded",
+};
 
 /** The bounds, in milliseconds, on the wait for another key. */
 const [LEAST_PAUSE, MOST_PAUSE] = [20, 120];
+
+/** The most milliseconds that old results stand under a new query. */
+const STALE = 300;
 
 const box = /** @type {HTMLElement} */ (document.querySelector(".tf-search"));
 const field = /** @type {HTMLInputElement} */ (box.querySelector("input"));
@@ -12,8 +20,11 @@ const [popup, results, summary, more] = [".tf-search-popup", "#tf-results", "[ro
   (selector) => /** @type {HTMLElement} */ (box.querySelector(selector)),
 );
 
-/** The answer on show, and how many of its places have been read. */
-let answer = { query: "", places: /** @type {Place[]} */ ([]), terms: new Set(), read: 0 };
+/** @type {Found & { query: string, read: number }} */
+const NO_ANSWER = { query: "", hits: [], marks: new Map(), phrase: "", batch: 0, read: 0 };
+
+/** The answer on show, and how many of its hits have been read. */
+let answer = NO_ANSWER;
 let chosen = 0;
 let timer = 0;
 
@@ -26,7 +37,9 @@ async function update() {
   const query = field.value;
   if (!query.trim()) return closePopup();
   if (query === answer.query) return openPopup();
+  const slow = setTimeout(() => query === field.value && query !== answer.query && clear(WORDS.searching), STALE);
   await showMore(search(query).then((found) => ({ query, ...found, read: 0 })), query);
+  clearTimeout(slow);
 }
 
 /**
@@ -37,26 +50,51 @@ async function update() {
 async function showMore(coming, query) {
   try {
     const next = await coming;
-    const { places, read, terms } = next;
+    const { hits, read, marks } = next;
     if (query !== field.value) return;
-    const passages = await Promise.all(places.slice(read, read + BATCH).map(loadPassage));
+    const passages = await loadHits(next, read);
     if (query !== field.value || read !== next.read) return;
     if (!read) results.replaceChildren();
     for (const passage of passages) {
       // The passages of one long section lead to the same place.
       if (links().some((link) => link.href === passage.url)) continue;
       const id = `tf-result-${links().length}`;
-      results.append(Object.assign(makeResult(passage, terms), { id }));
+      results.append(Object.assign(makeResult(passage, marks), { id }));
     }
     next.read += passages.length;
     answer = next;
-    const count = next.read < places.length ? places.length : links().length;
-    report(count === 1 ? "1 result" : `${count || "No"} results`, read ? chosen : 0);
+    const count = next.read < hits.length ? hits.length : links().length;
+    report(([WORDS.none, WORDS.one][count] ?? WORDS.many).replace("{count}", `${count}`), read ? chosen : 0);
   } catch {
-    answer = { query: "", places: [], terms: new Set(), read: 0 };
-    results.replaceChildren();
-    report("The search index could not be loaded", 0);
+    if (query === field.value) clear(WORDS.failed);
   }
+}
+
+/**
+ * Shows a message in place of the results.
+ * @param {string} message
+ */
+function clear(message) {
+  answer = NO_ANSWER;
+  results.replaceChildren();
+  report(message, 0);
+}
+
+/**
+ * Goes to a result, and has its matches marked.
+ * @param {HTMLAnchorElement} link
+ */
+function follow(link) {
+  field.blur();
+  history.replaceState({ ...history.state, trifoldQuery: field.value }, "");
+  const [address, terms] = [new URL(link.href), link.dataset.terms ?? ""];
+  const staysHere = address.pathname === location.pathname && address.search === location.search;
+  if (staysHere) {
+    location.hash = address.hash || "#";
+    return showMatches(address.hash.slice(1), terms.split(" "));
+  }
+  if (terms && address.href.startsWith(searchRoot.href)) address.searchParams.set("tf-mark", terms);
+  location.assign(address);
 }
 
 /**
@@ -65,7 +103,7 @@ async function showMore(coming, query) {
  */
 function report(message, index) {
   results.hidden = !links().length;
-  more.hidden = answer.read >= answer.places.length;
+  more.hidden = answer.read >= answer.hits.length;
   chosen = index;
   if (box.contains(document.activeElement)) openPopup();
   summary.textContent = message;
@@ -132,7 +170,10 @@ field.addEventListener("input", ({ timeStamp }) => {
   clearTimeout(timer);
   timer = setTimeout(update, isOneKey ? pause : 0);
 });
-field.addEventListener("focus", update);
+field.addEventListener("focus", () => {
+  update();
+  loadIndex().catch(() => {});
+});
 more.addEventListener("click", async () => {
   const first = links().length;
   field.focus();
@@ -142,7 +183,10 @@ more.addEventListener("click", async () => {
 // Safari gives no focus to a link, so the box would close before the click.
 popup.addEventListener("mousedown", (event) => event.preventDefault());
 results.addEventListener("click", (event) => {
-  if (!event.ctrlKey && !event.metaKey && !event.shiftKey) field.blur();
+  const link = event.target instanceof Element && event.target.closest("a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  follow(link);
 });
 box.addEventListener("focusout", (event) => {
   if (!box.contains(/** @type {Node | null} */ (event.relatedTarget))) closePopup();
@@ -150,6 +194,7 @@ box.addEventListener("focusout", (event) => {
 
 // This runs once the files that follow have. The reader may have typed while they loaded.
 queueMicrotask(() => {
+  if (document.activeElement !== field) return;
   timer = setTimeout(update, LEAST_PAUSE);
   loadIndex().catch(() => {});
 });

@@ -1,105 +1,128 @@
-// Answers a query: the passages of the pages that hold all its words, the best first.
+// Answers a query: the passages that hold any of its words, the best first.
 
-/** Each word needs a file of the index, so only the longest of a long query are looked up. */
-const MOST_WORDS = 5;
+/**
+ * @typedef {object} Hit
+ * @property {Place} place
+ * @property {number} tier One of `TIERS`, or 0. It counts before any score.
+ * @property {number} score
+ *
+ * @typedef {{ hits: Hit[], marks: Marks, phrase: string, batch: number }} Found
+ */
 
-/** What a word elsewhere on its page is worth to a passage, and each further result from a page. */
-const ELSEWHERE = 0.25;
+/** Whoever types a title, a heading, a joined name or one rare word wants just that. */
+const TIERS = { title: 4, topic: 3, heading: 2, name: 1 };
+
+/** A word is rare if it has this many letters, and no more pages than this have it. */
+const RARE = { letters: 6, pages: 2 };
+
+/** How many results are shown at a time. Each needs a file, as each word does. */
+const BATCH = { least: 4, most: 6, files: 9 };
+
+/** What each further result from a page is worth. */
 const FURTHER = 0.5;
+
+/** How much a passage gains if its words stand close together, and if it has the whole query. */
+const [NEAR, VERBATIM] = [0.2, 0.25];
 
 /**
  * @param {string} query
- * @returns {Promise<{ places: Place[], terms: Set<string> }>} The terms are those to mark.
+ * @returns {Promise<Found>}
  */
 async function search(query) {
-  const tokens = splitWords(query);
-  const unfinished = tokens.find((token) => token.end === query.length)?.word;
-  const chosen = [...new Map(tokens.map((token) => [token.word, token])).values()]
-    .sort((a, b) => b.word.length - a.word.length)
-    .slice(0, MOST_WORDS);
-  const pairs = chosen.flatMap(({ pair, word }) => (pair ? lookUp(pair, word === unfinished) : []));
-  const [matches, headings, joined] = await Promise.all([
-    Promise.all(chosen.map((token) => matchToken(token, token.word === unfinished))),
-    matchHeadings(phraseOf(query)),
-    Promise.all(pairs),
-  ]);
-
-  const scores = combine(matches.flat());
-  for (const [place, worth] of joined.flatMap((entries) => [...score(entries, () => 10).scores])) {
-    if (scores.has(place)) addScore(scores, place, worth);
-  }
-  for (const [place, worth] of headings.scores) addScore(scores, place, worth);
+  const [index, all, tiers] = await Promise.all([loadIndex(), matchQuery(query), findExact(query)]);
+  const matches = all.filter((match) => match.pages.size);
+  const rarities = matches.map((match) => rarityOf(match, index));
+  const meaningful = matches.filter((match) => !match.isFiller);
+  const places = new Set([...tiers.keys(), ...meaningful.flatMap((match) => [...match.passages.keys()])]);
+  const hits = [...places].map((place) => {
+    return { place, tier: tiers.get(place) ?? 0, score: scorePassage(place, matches, rarities, index) };
+  });
+  liftTitles(hits.sort(byRank), meaningful, all.length === 1);
 
   /** @type {Map<number, number>} */
   const shown = new Map();
-  const ranked = [...scores].sort(byScore).map(([place, worth]) => {
-    const factor = shown.get(pageOf(place)) ?? 1;
-    shown.set(pageOf(place), factor * FURTHER);
-    return [place, worth * factor];
-  });
-  const terms = [...tokens.map((token) => token.word), ...matches.flat().flatMap((match) => match.terms)];
-  return { places: ranked.sort(byScore).map(([place]) => place), terms: new Set(terms) };
+  for (const hit of hits.sort(byRank)) {
+    const factor = shown.get(pageOf(hit.place)) ?? 1;
+    shown.set(pageOf(hit.place), factor * FURTHER);
+    hit.score *= factor;
+  }
+  const marked = all.length <= 2 ? matches : meaningful;
+  const marks = new Map(marked.flatMap(({ word, forms }) => [...forms.keys()].map(({ text }) => [text, word])));
+  const batch = Math.max(BATCH.least, Math.min(BATCH.most, BATCH.files - all.length));
+  return { hits: hits.sort(byRank), marks, phrase: phraseOf(query).slice(0, -1), batch };
 }
 
 /**
- * Scores the titles and headings that are the whole query, far above anything else, and then those
- * that are its plural or that it starts.
- * @param {string} phrase
- */
-async function matchHeadings(phrase) {
-  const forms = inflections(phrase);
-  const starts = phrase.includes(" ");
-  const found = await Promise.all(forms.map((form) => lookUp(form, starts && form === phrase)));
-  return score(found.flat(), (term) => (term === phrase ? 1000 : forms.includes(term) ? 30 : 0.5));
-}
-
-/**
- * Scores the passages that have every match, and the best one of any other page that does.
+ * A page whose title has every word is about them, so its top goes before its sections. For one
+ * word, the best such page also goes before any other page's heading.
+ * @param {Hit[]} hits The best first.
  * @param {Match[]} matches
+ * @param {boolean} isOneWord
  */
-function combine(matches) {
-  const byPage = matches.map(({ scores }) => {
-    /** @type {Map<number, number>} */
-    const best = new Map();
-    for (const [place, worth] of scores) {
-      best.set(pageOf(place), Math.max(worth, best.get(pageOf(place)) ?? 0));
-    }
-    return best;
-  });
-  const candidates = [...new Set(matches.flatMap(({ scores }) => [...scores.keys()]))]
-    .filter((place) => byPage.every((best) => best.has(pageOf(place))))
-    .map((place) => {
-      const worths = matches.map(({ scores }, index) => {
-        return (scores.get(place) ?? 0) + ELSEWHERE * (byPage[index].get(pageOf(place)) ?? 0);
-      });
-      return [place, worths.reduce((sum, worth) => sum + worth)];
-    });
+function liftTitles(hits, matches, isOneWord) {
+  const inTitle = (/** @type {Hit} */ { place }, /** @type {number} */ least) => {
+    return matches.every((match) => (match.passages.get(place)?.labels[IN_TITLE] ?? 0) >= least);
+  };
+  /** @type {Map<number, number>} */
+  const best = new Map();
+  for (const { place, score } of hits) best.set(pageOf(place), Math.max(score, best.get(pageOf(place)) ?? 0));
+  const tops = hits.filter((hit) => inTitle(hit, LIKENESS.completion));
+  for (const top of tops) top.score = (best.get(pageOf(top.place)) ?? 0) * 1.01;
+  const topic = tops.filter((top) => isOneWord && inTitle(top, 1)).sort(byRank)[0];
+  if (topic) topic.tier ||= TIERS.topic;
+}
+
+/**
+ * The passages that have just what was typed, each with its tier.
+ * @param {string} query
+ */
+async function findExact(query) {
+  const tokens = splitWords(query);
+  const word = tokens.length === 1 && tokens[0].word.length >= RARE.letters ? tokens[0].word : "";
+  const pairs = /\s/.test(query.trim()) ? [] : tokens.flatMap((token) => token.pair ?? []).slice(-3);
+  const [headings, words, ...names] = await Promise.all(
+    [phraseOf(query), word, ...pairs].map(async (text) => {
+      const term = text && (await loadTerm(text));
+      return term ? decodePostings(term) : [];
+    }),
+  );
+  const isRare = (/** @type {Posting[]} */ all) => new Set(all.map(({ place }) => pageOf(place))).size <= RARE.pages;
 
   /** @type {Map<Place, number>} */
-  const combined = new Map();
-  const seen = new Set();
-  for (const [place, worth] of candidates.sort(byScore)) {
-    const hasAll = matches.every(({ scores }) => scores.has(place));
-    if (hasAll || !seen.has(pageOf(place))) combined.set(place, hasAll ? worth : worth * FURTHER);
-    seen.add(pageOf(place));
+  const tiers = new Map();
+  const whole = words.filter((posting) => posting.followers.length);
+  const rare = [whole, words].find((all) => all.length && isRare(all)) ?? [];
+  const joined = names[0]?.filter(({ place }) => names.every((all) => all.some((other) => other.place === place)));
+  for (const { place } of [...rare, ...(joined ?? [])]) tiers.set(place, TIERS.name);
+  for (const { place } of headings) {
+    if (place % PAGE === 0) tiers.set(place, TIERS.title);
+    // One word that heads sections on many pages says less than a title that has it.
+    else if (tokens.length !== 1 || isRare(headings)) tiers.set(place, TIERS.heading);
   }
-  return combined;
+  return tiers;
 }
 
 /**
- * @param {Map<Place, number>} scores
- * @param {Place} place
- * @param {number} worth
+ * Loads a batch of hits, and orders them again by what only their text can tell.
+ * @param {Found} found
+ * @param {number} start
  */
-function addScore(scores, place, worth) {
-  scores.set(place, (scores.get(place) ?? 0) + worth);
+async function loadHits({ hits, marks, phrase, batch }, start) {
+  const words = new Set(marks.values()).size || 1;
+  const loaded = hits.slice(start, start + batch).map(async (hit) => {
+    const passage = await loadPassage(hit.place);
+    const text = `${passage.heading} ${passage.text}`;
+    const isVerbatim = ` ${phraseOf(text)}`.includes(` ${phrase}`);
+    const gain = (NEAR * densest(text, marks).count) / words + (isVerbatim ? VERBATIM * (phrase.split(" ").length - 1) : 0);
+    return { ...hit, passage, score: hit.score * (1 + gain) };
+  });
+  return (await Promise.all(loaded)).sort(byRank).map(({ passage }) => passage);
 }
 
 /**
- * Orders pairs of a place and its score.
- * @param {number[]} a
- * @param {number[]} b
+ * @param {Hit} a
+ * @param {Hit} b
  */
-function byScore(a, b) {
-  return b[1] - a[1] || a[0] - b[0];
+function byRank(a, b) {
+  return b.tier - a.tier || b.score - a.score || a.place - b.place;
 }

@@ -1,18 +1,10 @@
-// Loads and decodes the files of the index, which `src/search/` writes. Each is loaded once.
-
-/**
- * A passage's page and its number there, as one number.
- * @typedef {number} Place
- * @typedef {{ version: string, size: number, shards: string[], runs: [number, number][] }} Index
- * @typedef {[number, number, string, string, string, [string, string, string][]]} StoredPage
- * @typedef {{ title: string, heading: string, url: string, text: string }} Passage
- */
-
-/** More passages than any page has. */
-const PAGE = 2 ** 24;
+// Loads the files of the index, which `src/write/search/` writes. Each is loaded once.
 
 /** A prefix is looked up in no more files than this. */
 const PREFIX_SHARDS = 2;
+
+/** A file that takes more milliseconds than this is given up. */
+const PATIENCE = 10_000;
 
 const searchRoot = new URL("../..", /** @type {HTMLScriptElement} */ (document.currentScript).src);
 const isOnDisk = location.protocol === "file:";
@@ -23,106 +15,91 @@ const files = new Map();
 /** @type {Map<string, (data: unknown) => void>} */
 const waiting = new Map();
 
+/** Goes into each URL, since a browser would wait on a request that hangs instead of asking again. */
+let failures = 0;
+
 Object.assign(window, {
   trifoldSearch: (/** @type {string} */ name, /** @type {unknown} */ data) => waiting.get(name)?.(data),
 });
 
 /**
+ * @template T
  * @param {string} name
  * @param {string | number} version Keeps a browser from mixing the files of two builds.
+ * @param {(data: any) => T} decode
+ * @returns {Promise<T>}
  */
-function loadFile(name, version) {
+function loadFile(name, version, decode) {
   const file =
     files.get(name) ??
     new Promise((resolve, reject) => {
       const script = document.createElement("script");
-      script.src = `${searchRoot}assets/trifold/search/${name}.js${isOnDisk ? "" : `?${version}`}`;
+      const query = isOnDisk ? "" : `?${version}${failures || ""}`;
+      script.src = `${searchRoot}assets/trifold/search/${name}.js${query}`;
       // By now a good file has handed its data over.
-      script.onload = script.onerror = () => {
+      const finish = () => {
         script.remove();
         reject(new Error(`cannot load ${script.src}`));
       };
+      script.onload = script.onerror = finish;
+      setTimeout(finish, PATIENCE);
       waiting.set(name, resolve);
       document.head.append(script);
-    }).catch((error) => {
+    }).then(decode, (error) => {
       // The site may have been published anew, so the next query starts afresh.
       files.clear();
+      failures++;
       throw error;
     });
   files.set(name, file);
   return file;
 }
 
-/** @returns {Promise<Index>} */
 function loadIndex() {
-  return loadFile("index", Date.now());
+  return loadFile("index", Date.now(), decodeIndex);
 }
 
-/** @returns {Promise<string[]>} */
 async function loadVocabulary() {
-  return (await loadFile("words", (await loadIndex()).version)).split(" ");
+  return loadFile("words", (await loadIndex()).version, decodeVocabulary);
 }
 
 /**
- * Each term that is `wanted`, or that starts with it, and its encoded postings.
+ * The terms that are stored with `wanted`. Its other forms are among them.
  * @param {string} wanted
- * @param {boolean} [isPrefix]
- * @returns {Promise<[string, string][]>}
+ * @param {boolean} [isPrefix] Whether to look further for the terms that it starts.
  */
-async function lookUp(wanted, isPrefix) {
+async function loadTerms(wanted, isPrefix) {
   const { shards, version } = await loadIndex();
-  const fits = (/** @type {string} */ term) => (isPrefix ? term.startsWith(wanted) : term === wanted);
-  const first = Math.max(0, shards.findLastIndex((start) => start <= wanted));
-  const loads = shards
-    .slice(first, first + PREFIX_SHARDS)
-    .filter((start, index) => index === 0 || fits(start))
-    .map((_, index) => loadFile(`t${first + index}`, version));
-  /** @type {[string, string][]} */
-  const entries = [];
-  for (const list of await Promise.all(loads)) {
-    for (let at = 0; at < list.length; at += 2) if (fits(list[at])) entries.push([list[at], list[at + 1]]);
-  }
-  return entries;
+  const own = bucketOf(wanted);
+  const first = shards.findLastIndex(([bucket, start]) => (bucket - own || +(start > wanted)) <= 0);
+  const loads = shards.flatMap(([bucket, start], at) => {
+    const goesOn = isPrefix && at < first + PREFIX_SHARDS && bucket === own && start.startsWith(wanted);
+    if (at !== first && !goesOn) return [];
+    const name = `t${bucket}-${at - shards.findIndex((shard) => shard[0] === bucket)}`;
+    return loadFile(name, version, decodeShard);
+  });
+  return (await Promise.all(loads)).flat();
 }
 
 /**
- * Decodes a term's postings. `src/search/postings.rs` describes them.
- * @param {string} encoded
- * @returns {{ place: Place, field: number, isWhole: boolean, level: number }[]}
+ * @param {string} wanted
+ * @returns {Promise<Term | undefined>}
  */
-function decodePostings(encoded) {
-  const postings = [];
-  let [at, page, number] = [0, 0, 0];
-  /** @returns {number} */
-  const readNumber = () => {
-    const digit = encoded.charCodeAt(at++);
-    return digit >= 93 ? digit - 93 + 32 * readNumber() : digit - 48;
-  };
-  while (at < encoded.length) {
-    const step = readNumber();
-    if (step % 2) [page, number] = [page + (step >> 1), readNumber()];
-    else number += step >> 1;
-    const weight = encoded.charCodeAt(at++) - 40;
-    const place = page * PAGE + number;
-    postings.push({ place, field: weight >> 4, isWhole: (weight & 8) > 0, level: weight & 7 });
-  }
-  return postings;
-}
-
-/** @param {Place} place */
-function pageOf(place) {
-  return Math.floor(place / PAGE);
+async function loadTerm(wanted) {
+  return (await loadTerms(wanted)).find((term) => term.text === wanted);
 }
 
 /**
+ * @typedef {[number, number, string, string, string, [string, string, string][]]} StoredPage
+ * @typedef {{ title: string, heading: string, url: string, text: string }} Passage
  * @param {Place} place
  * @returns {Promise<Passage>}
  */
 async function loadPassage(place) {
   const { runs, version } = await loadIndex();
-  const run = runs.findLast(([page, number]) => page * PAGE + number <= place) ?? [];
-  /** @type {StoredPage[]} */
-  const pages = await loadFile(`p${run.join("-")}`, version);
+  const run = runs.findLast((start) => start <= place) ?? 0;
+  const name = `p${pageOf(run)}-${run % PAGE}`;
+  const pages = await loadFile(name, version, (/** @type {StoredPage[]} */ pages) => pages);
   const [, first, title, online, offline, sections] = pages.filter(([page]) => page === pageOf(place))[0];
   const [heading, id, text] = sections[(place % PAGE) - first];
   const isOffline = isOnDisk || document.documentElement.dataset.edition === "offline";

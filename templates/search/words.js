@@ -1,4 +1,4 @@
-// Splits text into terms, exactly as `src/search/words.rs` does. See `tests/spec/words.txt`.
+// Splits text into terms, exactly as `src/write/search/words.rs` does. See `tests/spec/words.txt`.
 
 /**
  * A word, and the other terms that go with it.
@@ -15,8 +15,10 @@ const UNSPACED =
   "[\\u0E01-\\u0EFF\\u1000-\\u109F\\u1780-\\u17D3\\u3005\\u3041-\\u30FA\\u30FC-\\u30FF" +
   "\\u3400-\\u9FFF\\uAC00-\\uD7A3\\u{20000}-\\u{3FFFF}]";
 
+const IS_UNSPACED = new RegExp(UNSPACED, "u");
+
 const TOKEN = new RegExp(
-  `${UNSPACED}+|((?:(?!${UNSPACED})[\\p{Alphabetic}\\p{N}\\p{M}_])+)(\\+\\+|[#$](?![A-Za-z0-9]))?`,
+  `${UNSPACED}+|((?:(?!${UNSPACED})[\\p{Alphabetic}\\p{N}\\p{M}_\\u00AD\\u2060])+)(\\+\\+|[#$](?![A-Za-z0-9]))?`,
   "gu",
 );
 
@@ -35,7 +37,8 @@ function fold(word) {
     .replace(/^_+|_+$/g, "")
     .replace(/[^ -~]/gu, (letter) => letter.normalize("NFKD"))
     .toLowerCase()
-    .replace(/[\u0300-\u036F]|[\u0591-\u05C7]|[\u064B-\u065F]|[\uFE00-\uFE0F]/g, "")
+    .replaceAll("и\u0306", "й")
+    .replace(/[\u0300-\u036F]|[\u0591-\u05C7]|[\u064B-\u065F]|[\uFE00-\uFE0F]|\u00AD|\u2060/g, "")
     .replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter]);
 }
 
@@ -82,5 +85,16 @@ function overlappingPairs(run, start) {
  * @param {string} text
  */
 function phraseOf(text) {
-  return `=${splitWords(text).map((token) => token.word).join(" ") || text.trim()}`;
+  return `${splitWords(text).map((token) => token.word).join(" ") || text.trim()}=`;
+}
+
+/**
+ * The bucket of a term, which says where the index stores it.
+ * @param {string} term
+ */
+function bucketOf(term) {
+  const letters = [...term.split(/[ .=]/)[0]];
+  const [first, second, third] = [0, 1, 2].map((at) => letters[at]?.codePointAt(0) ?? 0);
+  if (IS_UNSPACED.test(letters[0] ?? "")) return first % (61 * 8);
+  return ((first * 31 + second) % 61) * 8 + (/[^aeiouy]/.test(letters[2] ?? "") ? 1 + (third % 7) : 0);
 }

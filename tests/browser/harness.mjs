@@ -1,4 +1,5 @@
 // Builds small sites with the `trifold` binary, and opens them in the Chromium on the PATH.
+// With `BROWSER=firefox`, they open in `firefox-esr` instead.
 //
 //   const site = buildSite({ "index.md": "# Home\n" });
 //   everywhere("the home page has a title", site, async ({ page, visit }) => {
@@ -17,12 +18,14 @@ import path from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** The binary under test. */
 export const TRIFOLD = path.resolve(
   process.env.TRIFOLD ?? fileURLToPath(new URL("../../target/debug/trifold", import.meta.url)),
 );
+
+export const IS_FIREFOX = process.env.BROWSER === "firefox";
 
 /** The path that sites are served under. */
 export const BASE = "/some/base";
@@ -60,9 +63,14 @@ export function buildSite(files, flags = []) {
   return { online: path.join(out, "_site"), offline };
 }
 
-/** Serves a tree under `BASE` as GitHub Pages would. Returns the URL of its root. */
-export async function serve(tree) {
+/**
+ * Serves a tree under `BASE` as GitHub Pages would. Returns the URL of its root. `fault` is given
+ * each request's URL, and may answer "fail" or "hang".
+ */
+export async function serve(tree, fault = () => false) {
   const server = http.createServer((request, response) => {
+    const trouble = fault(request.url);
+    if (trouble) return trouble === "fail" && response.writeHead(503).end();
     const wanted = decodeURIComponent(new URL(request.url, "http://localhost").pathname);
     const inTree = path.join(tree, path.join("/", wanted.slice(BASE.length)));
     const files = wanted.endsWith("/") ? [`${inTree}index.html`] : [inTree, `${inTree}.html`];
@@ -81,10 +89,12 @@ let browser;
 
 function launch() {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const executablePath = folders.map((folder) => path.join(folder, "chromium")).find(fs.existsSync);
-  assert.ok(executablePath, "these tests need `chromium` on the PATH");
+  const name = IS_FIREFOX ? "firefox-esr" : "chromium";
+  const executablePath = folders.map((folder) => path.join(folder, name)).find(fs.existsSync);
+  assert.ok(executablePath, `these tests need \`${name}\` on the PATH`);
   cleanups.push(async () => (await browser).close());
-  return chromium.launch({ executablePath });
+  // This channel drives an ordinary Firefox, over WebDriver BiDi.
+  return IS_FIREFOX ? firefox.launch({ executablePath, channel: "moz-firefox" }) : chromium.launch({ executablePath });
 }
 
 /**

@@ -8,7 +8,7 @@ import vm from "node:vm";
 const read = (file) => fs.readFileSync(new URL(file, import.meta.url), "utf8").replaceAll("\r\n", "\n");
 
 const script = read("../../templates/search/words.js");
-const { splitWords, phraseOf } = vm.runInNewContext(`${script}; ({ splitWords, phraseOf })`);
+const { splitWords, phraseOf, bucketOf } = vm.runInNewContext(`${script}; ({ splitWords, phraseOf, bucketOf })`);
 
 test("queries are split as the index is", () => {
   const examples = [...read("../spec/words.txt").matchAll(/@@ example\n(.*?)@@ gives\n(.*?)@@ end/gs)];
@@ -17,6 +17,7 @@ test("queries are split as the index is", () => {
     const terms = splitWords(text).flatMap(({ word, pieces, pair }) => {
       return [word, ...pieces.map((piece) => `(${piece})`), ...(pair ? [`[${pair}]`] : [])];
     });
-    assert.equal(`${terms.join(" ")}\n${phraseOf(text)}\n`, expected);
+    const phrase = phraseOf(text);
+    assert.equal(`${terms.join(" ")}\n${phrase} ${bucketOf(phrase)}\n`, expected);
   }
 });

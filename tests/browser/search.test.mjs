@@ -8,6 +8,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { buildSite, everywhere, serve, withPage } from "./harness.mjs";
+import { box, find, options } from "./searching.mjs";
 
 const HOSTILE = `</script><img src=x onerror="alert(1)"> \\ & 'hostile'`;
 
@@ -37,19 +38,7 @@ const site = buildSite({
   ),
 });
 
-const box = (page) => page.getByRole("combobox");
-const options = (page) => page.locator("[role=listbox] a");
 const chosen = async (page) => page.locator(`#${await box(page).getAttribute("aria-activedescendant")}`);
-
-/** Types a query, and returns the names of the pages that it finds. */
-async function find(page, query) {
-  await box(page).fill("");
-  await page.locator(".tf-search-popup").waitFor({ state: "hidden" });
-  await box(page).fill(query);
-  await page.locator(".tf-search-popup").waitFor();
-  const links = await options(page).evaluateAll((all) => all.map((link) => link.pathname));
-  return links.map((link) => decodeURIComponent(link.split("/").pop() || "index").replace(".html", ""));
-}
 
 /** Declares a test that each query finds a page first, or with `only` finds nothing else. */
 function finds(name, expected, { only = false } = {}) {
@@ -96,7 +85,8 @@ finds("prefixes, plurals and one slip are forgiven", {
   pottrey: "index",
   bottery: "index",
   potery: "index",
-  "welcome pottterry": null,
+  "welcome pottterry": "index",
+  pottterry: null,
   unfindable: null,
 });
 
@@ -161,7 +151,7 @@ everywhere("text stays text", site, async ({ page, visit }) => {
 
 test("a missing index is reported, and is tried again", async () => {
   const { offline } = buildSite({ "index.md": "# Home\n" });
-  const shard = path.join(offline, "assets/trifold/search/t0.js");
+  const shard = path.join(offline, "assets/trifold/search/t0-0.js");
   await withPage(`${pathToFileURL(offline)}/`, {}, async ({ page, visit, problems }) => {
     await visit("index.html");
     fs.renameSync(shard, `${shard}.away`);

@@ -44,18 +44,44 @@ fn the_index_does_not_depend_on_the_threads() {
     assert_eq!(index(&one, "_site"), index(&two, "_site"));
 }
 
-#[test]
-fn an_edit_changes_few_files() {
+/// The files of the index that `change` adds or alters, after checking them against a clean build.
+fn changed_by(change: impl FnOnce(&Site)) -> Vec<String> {
     let site = large_site();
     let before = index(&site.build(), "_site");
-    site.write("p3.md", text(3) + " celadon");
+    change(&site);
     let after = index(&site.build(), "_site");
     assert_eq!(after, index(&site.build_afresh(), "_site"));
+    assert!(after.len() > 40);
+    let changed = after.into_iter().filter(|(name, file)| before.get(name) != Some(file));
+    changed.map(|(name, _)| name).collect()
+}
 
-    let changed = after.iter().filter(|&(name, file)| before.get(name) != Some(file));
-    // The list of files, the vocabulary, a run of passages, and terms whose weights changed.
-    let changed: Vec<_> = changed.map(|(name, _)| name).collect();
-    assert!((4..=8).contains(&changed.len()) && after.len() > 40, "{changed:?}");
+#[test]
+fn a_new_word_changes_few_files_wherever_it_stands() {
+    for text in [text(3) + " celadon", text(3).replacen("clay", "celadon clay", 1)] {
+        // The list of files, the vocabulary, a run, and the shards of the word and the one before.
+        let changed = changed_by(|site| site.write("p3.md", text));
+        assert!((4..=6).contains(&changed.len()), "{changed:?}");
+    }
+}
+
+#[test]
+fn a_new_page_leaves_the_ids_of_the_others() {
+    let changed = changed_by(|site| site.write("a.md", "# Celadon\n"));
+    assert!((4..=6).contains(&changed.len()), "{changed:?}");
+}
+
+#[test]
+fn a_new_link_changes_no_shard() {
+    let changed = changed_by(|site| site.write("p3.md", text(3) + "[](p4.md)"));
+    assert_eq!(changed, ["index.js"]);
+}
+
+#[test]
+fn a_huge_heading_is_not_repeated_with_each_passage() {
+    let page = format!("# A\n## {}\n{}", "kiln ".repeat(10_000), "clay ".repeat(40_000));
+    let files = index(&Site::plain().file("a.md", &page).build(), "_site");
+    assert!(files.values().map(String::len).sum::<usize>() < page.len() * 2);
 }
 
 #[test]
@@ -66,7 +92,8 @@ fn a_new_title_or_address_reaches_the_index() {
         site.write("a.md", format!("---\n{front_matter}\n---\nFire it."));
         assert_eq!(index(&site.build(), "_site"), index(&site.build_afresh(), "_site"));
     }
-    assert!(index(&site.build(), "_site")["p0-0.js"].contains(r#""polish/","polish/index.html""#));
+    let all: String = index(&site.build(), "_site").into_values().collect();
+    assert!(all.contains(r#""polish/","polish/index.html""#));
 }
 
 #[test]
@@ -91,7 +118,7 @@ fn every_file_is_one_call_with_json() {
     let page = format!("# `{title}`\n<h2 id='a\"'>x<h3>nested</h3></h2>\n\n## `\"\\`\n");
     let built = Site::plain().file("a.md", page).file("empty.md", "").build();
     let files = index(&built, "_site");
-    assert!(files["p0-0.js"].contains(r#"\"</script>\\"#));
+    assert!(files.values().any(|file| file.contains(r#"\"</script>\\"#)));
     for (name, file) in files {
         let call = format!("trifoldSearch(\"{}\",", name.trim_end_matches(".js"));
         let json = file.strip_prefix(&call).and_then(|rest| rest.strip_suffix(")\n")).unwrap();

@@ -4,28 +4,37 @@
 //!
 //! | File | Holds |
 //! |---|---|
-//! | `index.js` | Where each of the other files starts |
-//! | `t0.js`, `t1.js`, … | A sorted range of terms, each with the passages that hold it |
+//! | `index.js` | Where each other file starts, each passage's length and each page's standing |
+//! | `t0-0.js`, … | A shard: some terms, each with its stem and the passages that hold it |
 //! | `p0-0.js`, … | A run of passages: where they are, and their text |
-//! | `words.js` | The vocabulary, to correct a misspelling |
+//! | `words.js` | The vocabulary, to find a misspelt word or a part of a compound |
 //!
-//! A query loads only the few that it needs. A passage is numbered within its page, so editing a
-//! page changes only the files of that page and of the words that changed. The reader of these
-//! files is `templates/search/store.js`.
+//! A page's id follows from its path, and puts it in one of the [`Groups`]. Each group is scanned
+//! into a [`Part`], which the cache keeps. A shard merges some buckets of terms from all the parts,
+//! and is made again only if one of those has changed. Whatever depends on other pages is in
+//! `index.js`. The reader of these files is `templates/search/store.js`.
 
+mod content;
 mod dictionary;
+mod groups;
+mod merge;
 mod part;
-mod passages;
 mod postings;
+mod runs;
 mod scanner;
 mod script;
-mod terms;
+mod shards;
+mod standing;
+mod stems;
 mod words;
+
+use std::sync::Arc;
 
 use serde_json::json;
 
+pub use self::content::Item;
+pub use self::groups::Groups;
 pub use self::part::Part;
-pub use self::scanner::{index, parts};
 use self::script::Scripts;
 #[cfg(any(test, fuzzing))]
 pub use self::words::split as split_words;
@@ -34,22 +43,33 @@ use crate::base::digest::Digest;
 use crate::disk::output::Output;
 use crate::site::Site;
 
-/// Writes the index of `parts`, which are in the order of their pages.
-pub fn write(site: &Site, parts: &[Part], output: &Output) -> Result<()> {
+/// Writes the passages of one group, and returns its part of the index.
+pub fn index(site: &Site, groups: &Groups, group: usize, output: &Output) -> Result<Arc<Part>> {
+    let members = groups.members(group);
+    let keys: Vec<_> = members.iter().map(|member| member.key(site)).collect();
+    let part = output.cache.get_or_insert(Digest::of(&keys), || {
+        let contents: Vec<_> = members.iter().map(|member| member.content(site)).collect();
+        Part { terms: scanner::scan(&contents), runs: runs::Runs::new(&contents) }
+    });
+    part.runs.write(site, members, &keys, &Scripts { settings: &site.settings, output })?;
+    Ok(part)
+}
+
+/// Writes the rest of the index, from the part of each group in turn.
+pub fn write(site: &Site, groups: &Groups, parts: &[Arc<Part>], output: &Output) -> Result<()> {
     if !site.settings.search {
         return Ok(());
     }
     let scripts = Scripts { settings: &site.settings, output };
-    let pages = (0..site.pages().len()).filter(|&page| passages::is_searched(site, page));
-    let passages: Vec<_> =
-        pages.flat_map(|page| passages::of(page, site.facts(page), site.document(page))).collect();
-    let (shards, terms_digest) = terms::write(parts, &scripts)?;
-    let (runs, passages_digest) = passages::write(site, &passages, &scripts)?;
+    let terms: Vec<_> = parts.iter().map(|part| &part.terms).collect();
+    let (shards, terms_digest) = shards::write(&terms, &scripts)?;
+    let runs_digests: Vec<_> = parts.iter().map(|part| part.runs.digest).collect();
     let index = json!({
-        "version": Digest::of(&(terms_digest, passages_digest)).short(),
-        "size": passages.len(),
+        "version": Digest::of(&(terms_digest, runs_digests)).short(),
+        "language": stems::primary(&site.settings.language),
         "shards": shards,
-        "runs": runs,
+        "groups": Vec::from_iter(parts.iter().map(|part| &part.runs.outline)),
+        "standing": standing::of(site, groups),
     });
-    scripts.write("index", index.to_string().as_bytes()).map(drop)
+    scripts.write("index", index.to_string().as_bytes())
 }

@@ -17,10 +17,9 @@ pub struct Scripts<'a> {
 }
 
 impl Scripts<'_> {
-    /// Writes one file of the index, and returns its fingerprint.
-    pub fn write(&self, name: &str, json: &[u8]) -> Result<Digest> {
-        let key = Digest::of_bytes(json);
-        self.write_keyed(name, key, &|script| script.extend_from_slice(json)).map(|()| key)
+    /// Writes one file of the index.
+    pub fn write(&self, name: &str, json: &[u8]) -> Result<()> {
+        self.write_keyed(name, Digest::of_bytes(json), &|script| script.extend_from_slice(json))
     }
 
     /// Writes the JSON that `fill` appends, unless the file was made from the same `key` before.

@@ -5,6 +5,8 @@
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
+use crate::base::boundary;
+
 /// How a term stands in its text.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -76,19 +78,48 @@ pub fn split(text: &str, mut emit: impl FnMut(&[u8], Kind)) {
     }
 }
 
-/// The one term that stands for the whole of a heading: its words, or its signs if it has none.
-pub fn phrase(text: &str) -> Vec<u8> {
-    let mut phrase = vec![b'='];
+/// The one term that stands for the whole of a heading, and how many words that has. The term is
+/// its words, or its signs if it has none, and then `=`.
+pub fn phrase(text: &str) -> (Vec<u8>, usize) {
+    let (mut phrase, mut count) = (Vec::new(), 0);
     split(text, |term, kind| {
         if kind == Kind::Word {
-            phrase.extend((phrase.len() > 1).then_some(b' '));
+            phrase.extend((count > 0).then_some(b' '));
             phrase.extend_from_slice(term);
+            count += 1;
         }
     });
-    if phrase.len() == 1 {
+    if count == 0 {
         phrase.extend_from_slice(text.trim().as_bytes());
     }
-    phrase
+    phrase.push(b'=');
+    (phrase, count)
+}
+
+/// How many buckets there are. Terms are stored in the order of their buckets.
+pub const BUCKETS: usize = 61 * 8;
+
+/// The bucket of a term. It depends only on how the first word starts, so that a word is stored
+/// with its other forms, with the words that it starts, and with the headings that it opens.
+pub fn bucket(term: &[u8]) -> usize {
+    let (mut letters, mut count, mut at) = ([0; 3], 0, 0);
+    while count < 3 && at < term.len() && !matches!(term[at], b' ' | b'.' | b'=') {
+        let letter = match term[at] {
+            byte @ ..128 => byte as char,
+            _ => str::from_utf8(&term[at..]).unwrap_or_default().chars().next().unwrap_or('\0'),
+        };
+        if count == 0 && is_unspaced(letter) {
+            return letter as usize % BUCKETS;
+        }
+        letters[count] = letter as usize;
+        (count, at) = (count + 1, at + letter.len_utf8());
+    }
+    // Vowels count as one letter, since they differ in `use` and `using`.
+    let third = match u8::try_from(letters[2]) {
+        Ok(0 | b'a' | b'e' | b'i' | b'o' | b'u' | b'y') => 0,
+        _ => 1 + letters[2] % 7,
+    };
+    (letters[0] * 31 + letters[1]) % 61 * 8 + third
 }
 
 /// The length of the signs at `at` that belong to the word before them, as in `C++` and `Trim$`.
@@ -180,14 +211,15 @@ fn unspaced(text: &str, emit: &mut dyn FnMut(&[u8], Kind)) -> usize {
         last = at;
     }
     if end == 0 {
-        return text.ceil_char_boundary(1);
+        return boundary::ceil(text, 1);
     }
     emit(&text.as_bytes()[last..end], if last == 0 { Kind::Word } else { Kind::Piece });
     end
 }
 
 fn is_letter(c: char) -> bool {
-    c.is_alphanumeric() || is_combining_mark(c)
+    // A soft hyphen or a word joiner cannot be seen, and divides nothing.
+    c.is_alphanumeric() || is_combining_mark(c) || matches!(c, '\u{AD}' | '\u{2060}')
 }
 
 /// Whether `c` is Thai, Lao, Burmese, Khmer, Japanese, Chinese or Korean. Korean has spaces, but
@@ -208,8 +240,13 @@ fn fold(word: &str, term: &mut Vec<u8>) {
     let mut push = |c: char| {
         let mut buffer = [0; 4];
         let plain = match c {
+            // This is a letter of its own, which a stemmer needs.
+            '\u{306}' if term.ends_with("и".as_bytes()) => {
+                term.truncate(term.len() - "и".len());
+                "й"
+            }
             '\u{300}'..='\u{36F}' | '\u{591}'..='\u{5C7}' | '\u{64B}'..='\u{65F}' => "",
-            '\u{FE00}'..='\u{FE0F}' => "",
+            '\u{AD}' | '\u{2060}' | '\u{FE00}'..='\u{FE0F}' => "",
             'ß' => "ss",
             'æ' => "ae",
             'œ' => "oe",
@@ -243,7 +280,9 @@ mod tests {
                     Kind::Pair => format!("[{term}]"),
                 });
             });
-            format!("{}\n{}\n", terms.join(" "), String::from_utf8_lossy(&phrase(text)))
+            let phrase = phrase(text).0;
+            let (bucket, phrase) = (bucket(&phrase), String::from_utf8_lossy(&phrase));
+            format!("{}\n{phrase} {bucket}\n", terms.join(" "))
         });
     }
 }

@@ -167,6 +167,7 @@ mod tests {
         let inline: String = theme.paths("inline/").filter_map(|path| theme.script(path)).collect();
         let parts = [styles, &bundle.script, &bundle.search_script.unwrap(), &inline];
         let bytes = parts.map(String::len);
-        assert!(bytes.iter().sum::<usize>() <= 60_000, "{bytes:?}");
+        // Every page loads all but the script of search.
+        assert!(bytes[0] + bytes[1] + bytes[3] <= 48_000 && bytes[2] <= 36_000, "{bytes:?}");
     }
 }
