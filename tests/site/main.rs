@@ -11,6 +11,7 @@ mod harness;
 mod incremental;
 mod jekyll;
 mod links;
+mod maths;
 mod mdbook;
 mod plain;
 mod search;

@@ -24,8 +24,17 @@ const PREPROCESSORS: [&str; 10] = [
 ];
 
 /// Renderers whose work trifold does itself.
-const RENDERERS: [&str; 8] =
-    ["html", "katex", "linkcheck", "linkcheck2", "pandoc", "pdf", "typst", "typst-pdf"];
+const RENDERERS: [&str; 9] = [
+    "html",
+    "katex",
+    "linkcheck",
+    "linkcheck2",
+    "pandoc",
+    "pdf",
+    "pdf-outline",
+    "typst",
+    "typst-pdf",
+];
 
 /// Whether the book uses a preprocessor.
 pub fn has(config: &Value, name: &str) -> bool {
