@@ -10,7 +10,7 @@ use crate::api::hooks::Hooks;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::Digest;
 use crate::disk::cache::Cache;
-use crate::disk::input::Input;
+use crate::disk::input::{Found, Input};
 use crate::disk::output::{self, Changes, Output, State};
 use crate::document::markdown::Dialect;
 use crate::document::{self, Parser};
@@ -18,7 +18,7 @@ use crate::expand::Expanded;
 use crate::project::Project;
 use crate::project::settings::Overrides;
 use crate::read::Setup;
-use crate::schedule::{Graph, Note, Observer, Pool, Record};
+use crate::schedule::{Graph, Inputs, Note, Observer, Pool, Record, Task};
 use crate::site::{Navigation, Resolver, Routes, Site};
 use crate::write::book::{Book, Plan};
 use crate::write::search;
@@ -56,49 +56,52 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let &Job { project, input, cache, overrides, hooks, typeset, .. } = job;
     let source = &project.source;
     let mut graph = Graph::<Diagnostic>::new();
+    let era = Era { key: input.era, cache };
 
-    let setup = graph.task("settings", (), |cx, ()| Setup::new(project, overrides, input, cx.notes()));
-    let theme = graph.task("theme", (), |cx, ()| Ok(Theme::load(&source.join("_theme"), input, cx.notes())));
-    let engine = graph.task("templates", theme, |_, theme| Engine::new(theme));
+    let setup = era.task(&mut graph, "settings", (), |faults, ()| Setup::new(project, overrides, input, faults));
+    let theme = era.task(&mut graph, "theme", (), |faults, ()| Ok(Theme::load(&source.join("_theme"), input, faults)));
+    let engine = era.task(&mut graph, "templates", theme, |_, theme| Engine::new(theme));
     let state = graph.task("lock", setup, |_, _| {
         job.output.map(|options| State::open(&project.out, cache, options.force).map(Arc::new)).transpose()
     });
-    let listing = graph.task("discover", setup, |cx, setup| setup.discover(input, cx.notes()));
+    let listing = era.task(&mut graph, "discover", setup, |faults, setup| setup.discover(input, faults));
     let output = graph.task("manifest", state, |_, state| {
         Ok(Output::open((*state).clone(), cache.clone(), job.output.unwrap_or_default()))
     });
-    let bundle = graph.task("sass", (theme, setup, state), |cx, (theme, setup, _)| {
-        Ok(Bundle::build(&theme, &setup.settings, input, cache, cx.notes()))
+    let bundle = era.task(&mut graph, "sass", (theme, setup, state), |faults, (theme, setup, _)| {
+        Ok(Bundle::build(&theme, &setup.settings, input, cache, faults))
     });
-    let commit = graph.task("git", (), |cx, ()| Ok(project.commit(cx.notes())));
-    let data = graph.task("data", setup, |cx, setup| Ok(setup.data(source, input, cx.notes())));
-    let plan = graph.task("book plan", (), |cx, ()| Ok(Plan::load(source, input, cx.notes())));
+    let commit = era.task(&mut graph, "git", (), |faults, ()| Ok(project.commit(faults)));
+    let data = era.task(&mut graph, "data", setup, |faults, setup| Ok(setup.data(source, input, faults)));
+    let plan = era.task(&mut graph, "book plan", (), |faults, ()| Ok(Plan::load(source, input, faults)));
 
     // Sources
     let generated = graph.map("generate", setup, |_| hooks.generators.len(), |cx, setup, hook| {
         hooks.generate(hook, setup, input, cx.notes())
     });
-    let read = graph.map("read", (setup, listing), |(_, listing)| listing.texts.len(), |cx, (setup, listing), text| {
-        Ok(setup.read(&listing.texts[text], input, cx.notes()))
+    let inputs = (setup, listing, state);
+    let read = graph.map("read", inputs, |(_, listing, _)| listing.texts.len(), |cx, (setup, listing, _), text| {
+        let Found { path, file } = &listing.texts[text];
+        Ok(setup.read(listing, (path, file), input, cache, cx.notes()))
     });
     let inputs = (setup, listing, read, generated, data);
-    let sources = graph.task("arrange", inputs, |cx, (setup, listing, read, generated, data)| {
-        let manuscripts = read.iter().flatten().chain(generated.iter().flatten()).collect();
-        setup.arrange(manuscripts, &listing, &data, project, input, cx.notes())
+    let sources = graph.shared_task("arrange", inputs, |cx, (setup, listing, read, generated, data)| {
+        setup.arrange((&read, &generated), (&listing, &data), project, input, cache, cx.notes())
     });
 
     // Texts and documents
-    let expanded = graph.map("expand", sources, |sources| sources.pages.len(), |cx, sources, page| {
-        Ok(Arc::new(Expanded::new(sources, page, input, cx.notes())))
+    let inputs = (setup, listing, sources);
+    let expanded = graph.map("expand", inputs, |(.., sources)| sources.pages.len(), |cx, (setup, listing, sources), page| {
+        Expanded::of((setup, listing, sources), page, input, cache, cx.notes())
     });
     let parser = graph.task("dialect", (setup, state), |_, (setup, _)| Ok(Parser::new(&setup.dialect, cache.clone())));
     let parsed = graph.map("parse", (expanded, parser), |(expanded, _)| expanded.len(), |cx, (expanded, parser), page| {
-        Ok(parser.page(expanded[page].clone(), cx.notes()))
+        parser.page(expanded[page].clone(), cx.notes())
     });
 
     // The site that joins them
-    let routes = graph.task("routes", (setup, sources), |cx, (setup, sources)| {
-        Routes::new(Digest::default(), setup.settings.clone(), &sources, cx.notes())
+    let routes = graph.shared_task("routes", (setup, sources), |cx, (setup, sources)| {
+        cache.try_recall(sources.key, cx.notes(), |faults| Routes::new(setup.settings.clone(), &sources, faults))
     });
     let inputs = (setup, sources, routes, parsed);
     let resolver = graph.task("facts", inputs, |cx, (setup, sources, routes, parsed)| {
@@ -106,12 +109,12 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
         cx.notes().extend(document::site_wide_problem(&parsed));
         Ok(Resolver { settings: setup.settings.clone(), sources, routes, parsed, input: input.clone() })
     });
-    let navigation = graph.task("navigate", resolver, |_, resolver| Ok(Navigation::of(&resolver, cache)));
+    let navigation = graph.shared_task("navigate", resolver, |_, resolver| Ok(Navigation::of(&resolver, cache)));
     let links = graph.map("link", resolver, |resolver| resolver.parsed.len(), |_, resolver, page| {
         Ok(resolver.page(page, cache))
     });
     let site = graph.task("check", (resolver, navigation, links), |cx, (resolver, navigation, links)| {
-        Ok(Site::new(resolver, (*navigation).clone(), links, cx.notes()))
+        Ok(Site::new(resolver, navigation, links, cx.notes()))
     });
 
     // Files
@@ -164,6 +167,28 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
         has_pdf: run.get(pdf).is_some_and(|has_pdf| *has_pdf),
         diagnostics: run.notes,
         records: run.records,
+    }
+}
+
+/// Adds the tasks that read no page, and so run once for as long as only pages are edited.
+#[derive(Clone, Copy)]
+struct Era<'a> {
+    key: Digest,
+    cache: &'a Cache,
+}
+
+impl<'a> Era<'a> {
+    fn task<I: Inputs, T: Send + Sync + 'static>(
+        self,
+        graph: &mut Graph<'a, Diagnostic>,
+        name: &str,
+        inputs: I,
+        work: impl FnOnce(&mut Vec<Diagnostic>, I::Values) -> Result<T, Diagnostic> + Send + 'a,
+    ) -> Task<T> {
+        let key = self.key.and(Digest::of(name));
+        graph.shared_task(name, inputs, move |cx, values| {
+            self.cache.try_recall(key, cx.notes(), |faults| work(faults, values))
+        })
     }
 }
 

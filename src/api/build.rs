@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 use std::{env, fmt};
 
+use crate::api::history::History;
 use crate::api::hooks::{Generator, HookResult, Hooks, Inspector};
 use crate::api::report::Report;
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -43,6 +44,7 @@ pub struct Build {
 /// What a front door has decided before the build starts.
 pub(crate) struct Session<'a> {
     pub project: &'a Project,
+    pub history: &'a History,
     pub pool: &'a Pool,
     pub observer: &'a dyn Observer,
     /// See [`output::Options::backdate`].
@@ -192,6 +194,7 @@ impl Build {
             )?;
             Ok(self.run_with(&Session {
                 project: &project,
+                history: &History::default(),
                 pool: &self.pool()?,
                 observer: &(),
                 backdate: None,
@@ -215,16 +218,18 @@ impl Build {
 
     pub(crate) fn run_with(&self, session: &Session) -> Report {
         let (start, project) = (Instant::now(), session.project);
-        let input = Arc::new(Input::new(Bounds {
-            project: project.roots.clone(),
-            allowed: self.allow_read.clone(),
-            outputs: output::folders(&project.out).chain(project.target.clone()).collect(),
-        }));
+        let input = session.history.input(|| {
+            Input::new(Bounds {
+                project: project.roots.clone(),
+                allowed: self.allow_read.clone(),
+                outputs: output::folders(&project.out).chain(project.target.clone()).collect(),
+            })
+        });
         let options = output::Options { force: self.force, backdate: session.backdate };
         let job = Job {
             project,
-            input: &input,
-            cache: &Arc::default(),
+            input,
+            cache: &session.history.cache,
             overrides: &self.overrides,
             hooks: &self.hooks,
             output: (!self.dry_run).then_some(options),

@@ -83,7 +83,7 @@ impl Generator<'_> {
     ///
     /// It may have front matter. It gets navigation, search and a place in the book like any other.
     pub fn page(&mut self, path: &str, markdown: impl Into<String>) {
-        match self.setup.adopt(path, markdown.into()) {
+        match self.setup.adopt(path, markdown.into(), self.input) {
             Ok(page) => self.pages.push(page),
             Err(fault) => self.report(fault),
         }

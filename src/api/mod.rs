@@ -3,6 +3,7 @@
 pub mod build;
 #[cfg(feature = "cli")]
 pub mod github;
+pub mod history;
 pub mod hooks;
 pub mod progress;
 pub mod report;

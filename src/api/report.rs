@@ -39,7 +39,7 @@ pub struct Report {
 impl Report {
     pub(crate) fn new(outcome: Outcome, job: &Job, is_strict: bool, duration: Duration) -> Self {
         let Outcome { diagnostics, records, site, changes, dialect, has_pdf } = outcome;
-        let mut reads = job.input.reads();
+        let mut reads = job.input.take_reads();
         reads.files.extend(job.project.manifests.iter().cloned());
 
         let written = site.as_ref().filter(|_| changes.is_some() && job.output.is_some());
@@ -54,8 +54,11 @@ impl Report {
             .map(|(tree, _)| (tree, folder(tree)))
             .collect();
         let pdf = (has_pdf && written.is_some()).then(|| folder(Tree::Book).join("book.pdf"));
+        let diagnostics = presentable(diagnostics, job.input);
+        // The result does not depend on the lines that its messages quote.
+        job.input.take_reads();
         Self {
-            diagnostics: presentable(diagnostics, job.input),
+            diagnostics,
             timings: records,
             duration,
             trees,
@@ -162,8 +165,9 @@ fn presentable(mut diagnostics: Vec<Diagnostic>, input: &Input) -> Vec<Diagnosti
     let mut files = HashMap::<PathBuf, Vec<String>>::new();
     for place in diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.location.as_mut()) {
         if let Some(index) = place.line.and_then(|line| line.checked_sub(1)) {
-            let read =
-                || input.text(&place.file).unwrap_or_default().lines().map(String::from).collect();
+            let read = || {
+                input.page_text(&place.file).unwrap_or_default().lines().map(String::from).collect()
+            };
             let line = files.entry(place.file.clone()).or_insert_with(read).get(index);
             place.excerpt = line.filter(|line| line.len() <= LONGEST_EXCERPT).cloned();
         }

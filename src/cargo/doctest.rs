@@ -20,8 +20,13 @@ pub fn run(build: &Build, cargo_arguments: &[&str]) -> Result<String> {
     let package = package_folder()
         .ok_or_else(|| Diagnostic::error("examples can only be tested under `cargo test`"))?;
     let project = Project::of_package(&package, build.source.as_deref(), build.out.as_deref())?;
-    let session =
-        Session { project: &project, pool: &build.pool()?, observer: &(), backdate: None };
+    let session = Session {
+        history: &Default::default(),
+        project: &project,
+        pool: &build.pool()?,
+        observer: &(),
+        backdate: None,
+    };
     let report = build.clone().dry_run(true).strict(false).run_with(&session);
     if !report.is_success() {
         return Err(Diagnostic::error(report.to_string()));

@@ -18,6 +18,7 @@ use self::directive::Directives;
 use self::examples::Examples;
 use self::terminal::Audience;
 use crate::api::build::{Build, Session, package_folder};
+use crate::api::history::History;
 use crate::api::progress::{self, Line};
 use crate::api::report::Report;
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -120,6 +121,7 @@ impl Script {
             Audience::Nobody | Audience::Log => None,
         };
         Ok(build.run_with(&Session {
+            history: &History::default(),
             project,
             pool: &build.pool()?,
             observer: line.as_ref().map_or(&(), |line| line as &dyn Observer),

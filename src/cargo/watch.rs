@@ -35,13 +35,22 @@ pub fn paths(project: &Project, reads: &Reads, scratch: &Path) -> BTreeSet<PathB
 
     let mut watched = Cover::default();
     let folders = reads.folders.iter().map(PathBuf::as_path).filter(|folder| can_name(folder));
-    for folder in folders {
+    // A folder comes before those inside it.
+    for folder in BTreeSet::from_iter(folders) {
         if !watched.covers(folder) && is_calm(&folder) {
             watched.0.insert(folder.into());
         }
     }
-    for path in reads.files.iter().chain(&reads.absent).chain(&project.manifests) {
-        if !watched.covers(path) {
+    let mut covered = Path::new("");
+    for path in reads.paths().chain(&project.manifests) {
+        // Most files follow another in the same folder, and this spares them the search.
+        let folder = path.parent().filter(|_| path.file_name().is_some());
+        if folder.is_some_and(|folder| folder.as_os_str() == covered.as_os_str()) {
+            continue;
+        }
+        if let Some(folder) = folder.filter(|folder| watched.covers(folder)) {
+            covered = folder;
+        } else if !watched.covers(path) {
             let is_watchable = can_name(path) && path.is_file();
             watched.0.extend(if is_watchable { Some(path.clone()) } else { stand_in(path) });
         }

@@ -17,6 +17,7 @@ use clap::Parser;
 
 use self::arguments::{Command, Common, Once};
 use crate::api::build::{Build, Session, package_folder};
+use crate::api::history::History;
 use crate::api::progress::Bars;
 use crate::api::report::Report;
 use crate::base::diagnostic::Result;
@@ -90,7 +91,8 @@ fn once(flags: &Once, typeset: bool) -> Result<bool> {
         build = build.book(false);
     }
     let (project, pool) = (locate(&flags.common)?, build.pool()?);
-    let report = run(&build, &project, &pool, !flags.common.quiet);
+    let history = ManuallyDrop::new(History::default());
+    let report = run(&build, &project, &history, &pool, !flags.common.quiet);
 
     print::diagnostics(report.diagnostics());
     if flags.timings {
@@ -133,8 +135,14 @@ fn locate(flags: &Common) -> Result<Project> {
     }
 }
 
-fn run(build: &Build, project: &Project, pool: &Pool, shows_progress: bool) -> Report {
+fn run(
+    build: &Build,
+    project: &Project,
+    history: &History,
+    pool: &Pool,
+    shows_progress: bool,
+) -> Report {
     let bars = shows_progress.then(Bars::new).flatten();
     let observer = bars.as_ref().map_or(&() as &dyn Observer, |bars| bars);
-    build.run_with(&Session { project, pool, observer, backdate: None })
+    build.run_with(&Session { project, history, pool, observer, backdate: None })
 }

@@ -5,9 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::markdown::{self, Dialect, Parse};
 use super::{Document, Facts, write};
-use crate::base::diagnostic::{Diagnostic, Location};
+use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::digest::Digest;
-use crate::base::text::Text;
 use crate::disk::cache::Cache;
 use crate::expand::Expanded;
 
@@ -38,39 +37,45 @@ impl Parser {
     }
 
     /// Parses a page, unless the cache has its facts.
-    pub fn page(self: &Arc<Self>, expanded: Arc<Expanded>, faults: &mut Vec<Diagnostic>) -> Parsed {
+    pub fn page(
+        self: &Arc<Self>,
+        expanded: Arc<Expanded>,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Parsed> {
         let key = expanded.key.and(self.dialect_key);
-        let results = self.cache.recall(key, faults, |_| match self.cache.load(key) {
+        let results = self.cache.try_recall(key, faults, |_| match self.cache.load(key) {
             Some(facts) => {
                 self.cache.keep::<Document>(key);
-                Results { facts, document: OnceLock::new() }
+                Ok(Results { facts, document: OnceLock::new() })
             }
             None => {
-                let (facts, document) = self.results(&expanded, key);
+                let (facts, document) = self.results(&expanded, key)?;
                 self.cache.store(key, &facts);
-                Results { facts, document: document.into() }
+                Ok::<_, Diagnostic>(Results { facts, document: document.into() })
             }
-        });
+        })?;
         let parsed = Parsed { expanded, key, results, parser: self.clone() };
         let problems = parsed.facts().problems.iter().filter(|problem| !problem.is_site_wide);
         faults.extend(problems.map(|problem| problem.at(parsed.locate(problem.offset))));
-        parsed
+        Ok(parsed)
     }
 
-    fn results(&self, expanded: &Expanded, key: Digest) -> (Facts, Document) {
-        let (facts, document) = write::document(self.parse(expanded), &self.dialect);
+    fn results(&self, expanded: &Expanded, key: Digest) -> Result<(Facts, Document)> {
+        let (facts, document) = write::document(self.parse(expanded)?, &self.dialect);
         self.cache.store(key, &document);
-        (facts, document)
+        Ok((facts, document))
     }
 
-    fn parse(&self, expanded: &Expanded) -> Parse {
-        match expanded.is_html {
-            true => markdown::parse_html(expanded.text().as_str()),
-            false => markdown::parse_mixed(expanded.text(), &self.dialect),
-        }
+    fn parse(&self, expanded: &Expanded) -> Result<Parse> {
+        Ok(match expanded.is_html {
+            true => markdown::parse_html(expanded.text()?.as_str()),
+            false => markdown::parse_mixed(expanded.text()?, &self.dialect),
+        })
     }
 }
 
+// A file that changes during a build can leave the next three without its text. They then give an
+// empty result, which lasts only until the build that the change calls for.
 impl Parsed {
     pub fn facts(&self) -> &Facts {
         &self.results.facts
@@ -79,7 +84,8 @@ impl Parsed {
     pub fn document(&self) -> &Document {
         self.results.document.get_or_init(|| {
             let stored = self.parser.cache.load(self.key);
-            stored.unwrap_or_else(|| self.parser.results(&self.expanded, self.key).1)
+            let parse = || Some(self.parser.results(&self.expanded, self.key).ok()?.1);
+            stored.or_else(parse).unwrap_or_default()
         })
     }
 
@@ -87,16 +93,18 @@ impl Parsed {
     /// its text, and is made faster than it could be loaded, so none is kept.
     #[cfg(feature = "pdf")]
     pub fn tree(&self) -> super::tree::Element {
-        self.parser.parse(&self.expanded).root
+        self.parser.parse(&self.expanded).map(|parse| parse.root).unwrap_or_default()
     }
 
-    pub fn text(&self) -> &Text {
-        self.expanded.text()
+    #[cfg(feature = "pdf")]
+    pub fn text(&self) -> &str {
+        self.expanded.text().map_or("", |text| text.as_str())
     }
 
     /// Where the author wrote what is at `offset` in the text.
     pub fn locate(&self, offset: usize) -> Location {
-        self.text().locate(offset)
+        let whole_file = |_| Location::file(self.file_at(offset));
+        self.expanded.text().map_or_else(whole_file, |text| text.locate(offset))
     }
 
     /// The included file that the byte at `offset` came from, or else the page's own.

@@ -8,16 +8,20 @@ pub mod liquid;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
 use crate::base::text::Text;
+use crate::disk::cache::Cache;
 use crate::disk::input::Input;
-use crate::read::{Frame, PageId, Sources};
+use crate::read::{Body, Frame, Listing, PageId, Setup, Sources};
 
 /// A page's text, with nothing left to expand.
 pub struct Expanded {
     file: Arc<Path>,
-    text: Arc<Text>,
+    pub body: Body,
+    /// What became of `body`, unless it had nothing to expand.
+    changed: Option<Arc<Text>>,
+    input: Arc<Input>,
     /// Whether the text is HTML rather than Markdown.
     pub is_html: bool,
     /// The page's own head and foot, if it does not share the site's.
@@ -27,22 +31,47 @@ pub struct Expanded {
 }
 
 impl Expanded {
-    /// A fault is reported, and the rest of the page is kept.
-    pub fn new(sources: &Sources, id: PageId, input: &Input, faults: &mut Vec<Diagnostic>) -> Self {
+    /// Expands one page. A fault in it is reported, and the rest of the page is kept.
+    pub fn of(
+        (setup, listing, sources): (&Setup, &Listing, &Sources),
+        id: PageId,
+        input: &Arc<Input>,
+        cache: &Cache,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Arc<Self>> {
         let page = &sources.pages[id];
-        let text = sources.expander.expand(id, page, input, faults);
-        let key = Digest::of_bytes(text.as_str().as_bytes())
-            .and(Digest::of(&(text.html_parts(), page.is_html)));
-        let frame = sources.expander.frame(id, input, faults);
-        Self { file: page.file.clone(), text, is_html: page.is_html, frame, key }
+        let version = sources.key.and(Digest(id as u128)).and(input.version(&page.file));
+        cache.try_recall(version, faults, |faults| {
+            let body = setup.body(listing, page, input, cache);
+            let changed = sources.expander.expand(id, page, &body, input, faults)?;
+            if let Some(text) = &changed {
+                setup.check_includes(text, &page.file, input, faults);
+            }
+            Ok(Self {
+                key: key(changed.as_deref(), &body, page.is_html),
+                file: page.file.clone(),
+                body,
+                changed,
+                input: input.clone(),
+                is_html: page.is_html,
+                frame: sources.expander.frame(id, input, faults),
+            })
+        })
     }
 
-    pub fn text(&self) -> &Text {
-        &self.text
+    /// Fails only if the page's file has to be read, and has changed during the build.
+    pub fn text(&self) -> Result<&Text> {
+        self.changed.as_ref().map_or_else(|| self.body.text(&self.input), Ok).map(|text| &**text)
     }
 
     /// The included file that the byte at `offset` came from, or else the page's own.
     pub fn file_at(&self, offset: usize) -> &Path {
-        self.text.file_at(offset).unwrap_or(&self.file)
+        self.changed.as_ref().and_then(|text| text.file_at(offset)).unwrap_or(&self.file)
     }
+}
+
+fn key(changed: Option<&Text>, body: &Body, is_html: bool) -> Digest {
+    let of_text =
+        |text: &Text| Digest::of_bytes(text.as_str().as_bytes()).and(Digest::of(text.html_parts()));
+    changed.map_or(body.digest, of_text).and(Digest(is_html.into()))
 }

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Asset, Manuscript, Sources};
+use super::setup::Clues;
+use super::{Asset, Gist, Manuscript, Sources};
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::digest::Digest;
 use crate::base::value::{Value, Yaml};
 use crate::disk::input::{Found, IgnoredFiles, Input};
 use crate::document::markdown::Dialect;
@@ -40,6 +42,9 @@ pub trait Format: Send + Sync {
         Manuscript::split(path, file, text, self.yaml())
     }
 
+    /// What [`arrange`](Self::arrange) will want to know of a manuscript whose body is `text`.
+    fn gist(&self, manuscript: &Manuscript, text: &str, dialect: &Dialect) -> Gist;
+
     /// Gives each manuscript its route and its place in the outline.
     fn arrange(&self, material: Material, faults: &mut Vec<Diagnostic>) -> Result<Sources>;
 }
@@ -55,12 +60,16 @@ pub struct Listing {
     /// The ignored files that the settings do not name. The setup moves them here.
     pub held_texts: Vec<Found>,
     pub held_assets: Vec<Asset>,
+    /// What gives away a page that may link to one of those.
+    pub clues: Clues,
     /// Whether the site asks for its drafts to be published.
     pub shows_drafts: bool,
 }
 
 /// All that a format needs to arrange a site.
 pub struct Material<'a> {
+    /// See [`Sources::key`].
+    pub key: Digest,
     /// Those of [`Listing::texts`] that could be read, in order, and then the hooks' pages.
     /// None is a draft.
     pub manuscripts: Vec<&'a Manuscript>,

@@ -3,14 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Page;
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Gist, Page};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
-use crate::base::text::Text;
 use crate::base::url::{self, Route};
 use crate::base::value::{self, Value, Yaml};
+use crate::document::markdown::{self, Dialect};
 
 /// A file that has been read but has no place in the site yet.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Manuscript {
     /// Its path from the content folder.
     pub path: String,
@@ -20,14 +22,15 @@ pub struct Manuscript {
     /// A map if the file has front matter, even an empty one, and otherwise `Nil`.
     pub front_matter: Value,
     /// The front matter as written.
-    header: String,
-    pub body: Arc<Text>,
+    pub(super) header: String,
+    pub body: Body,
+    pub gist: Gist,
 }
 
 impl Manuscript {
     /// Takes all of `text` as the body.
     pub fn whole(path: &str, file: &Arc<Path>, text: String) -> Self {
-        let body = Arc::new(Text::new(text, file.clone(), 1));
+        let body = Body::new(text, file, 0, 1);
         Self {
             path: path.into(),
             file: file.clone(),
@@ -35,6 +38,7 @@ impl Manuscript {
             front_matter: Value::Nil,
             header: String::new(),
             body,
+            gist: Gist::default(),
         }
     }
 
@@ -84,7 +88,7 @@ impl Manuscript {
             }
         };
         let header = text.drain(..end + closing.len()).as_str().to_owned();
-        let body = Arc::new(Text::new(text, file.clone(), line_number + 1));
+        let body = Body::new(text, file, header.len(), line_number + 1);
         Ok(Self {
             path: path.into(),
             file: file.clone(),
@@ -92,12 +96,20 @@ impl Manuscript {
             front_matter,
             header,
             body,
+            gist: Gist::default(),
         })
     }
 
     /// Marks it as made by a hook.
     pub fn generated(self) -> Self {
         Self { generated: true, ..self }
+    }
+
+    /// The heading that `text`, its body, opens with, unless the front matter has a title.
+    pub fn heading_for_title(&self, text: &str, dialect: &Dialect) -> Option<String> {
+        let is_untitled = self.spell("title", self.front_matter.get("title")).is_none();
+        let is_wanted = is_untitled && url::is_markdown(&self.path);
+        is_wanted.then(|| markdown::first_heading(text, dialect)).flatten()
     }
 
     /// Where `key` stands in the front matter, or else the whole file.
@@ -137,7 +149,7 @@ impl Manuscript {
             body: self.body.clone(),
             is_html: !url::is_markdown(&self.path),
             title: text("title"),
-            window_title: None,
+            window_title: self.gist.window_title.clone(),
             description: text("description"),
             summary: text("summary"),
             modified: text("last_modified_date"),

@@ -4,6 +4,7 @@
 //! into a [`Manuscript`], and arranges those into [`Sources`]. This is the last module that knows
 //! which tool a site was written for.
 
+mod body;
 mod data;
 mod diagrams;
 mod format;
@@ -14,6 +15,7 @@ mod mdbook;
 mod model;
 mod name;
 mod plain;
+mod redirects;
 mod setup;
 
 #[cfg(any(test, fuzzing))]
@@ -21,6 +23,7 @@ pub(crate) use self::{
     data::records as exercise_records, mdbook::summary::parse as exercise_summary,
 };
 
+pub use self::body::{Body, Gist};
 pub use self::format::{Format, Listing, Material};
 pub use self::manuscript::Manuscript;
 pub use self::mdbook::{CONFIG_FILE as BOOK_FILE, watched_variables as book_variables};

@@ -3,17 +3,22 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::diagnostic::{Diagnostic, Location};
+use super::Body;
+use crate::base::diagnostic::{Diagnostic, Location, Result};
+use crate::base::digest::Digest;
 use crate::base::text::Text;
 use crate::base::url::Route;
 use crate::base::value::Value;
 use crate::disk::input::Input;
 
-/// A page's position in [`Sources::pages`].
+/// A page's position in [`Sources::pages`]. It holds only for those sources: what lasts from one
+/// build to the next knows a page by its path.
 pub type PageId = usize;
 
 /// A site as its author laid it out. Nothing in it names a format.
 pub struct Sources {
+    /// Changes whenever a process arranges the site anew. It keys only what is kept in memory.
+    pub key: Digest,
     /// The real path of the content folder.
     pub folder: PathBuf,
     /// In an order that does not depend on the disk.
@@ -30,16 +35,18 @@ pub struct Sources {
 
 /// Runs a format's directives or template tags.
 pub trait Expand: Send + Sync {
-    /// The text of a page as Markdown or HTML, with nothing left to expand.
+    /// The text of a page as Markdown or HTML, with nothing left to expand. It is `None` if that
+    /// is `body` as it stands, which then need not be read.
     ///
     /// A fault is reported and the rest of the page is kept.
     fn expand(
         &self,
         id: PageId,
         page: &Page,
+        body: &Body,
         input: &Input,
         faults: &mut Vec<Diagnostic>,
-    ) -> Arc<Text>;
+    ) -> Result<Option<Arc<Text>>>;
 
     /// What this page has in place of [`Sources::head`] and [`Sources::footer`], if they differ
     /// from page to page.
@@ -56,7 +63,7 @@ pub struct Frame {
 }
 
 /// One page, before its text is expanded.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Page {
     /// Its path from the content folder, which is how other pages link to it.
     pub path: String,
@@ -64,8 +71,8 @@ pub struct Page {
     /// Whether a hook made it, so that there is no file to edit.
     pub generated: bool,
     pub route: Route,
-    /// What follows the front matter.
-    pub body: Arc<Text>,
+    /// What followed the front matter when the site was arranged.
+    pub body: Body,
     /// Whether the body is HTML rather than Markdown.
     pub is_html: bool,
     /// A map, with the format's defaults applied, or `Nil`.

@@ -49,6 +49,16 @@ impl<'env, N: Note> Graph<'env, N> {
         inputs: I,
         work: impl FnOnce(&mut Context<N>, I::Values) -> Result<T, N> + Send + 'env,
     ) -> Task<T> {
+        self.shared_task(name, inputs, |cx, values| work(cx, values).map(Arc::new))
+    }
+
+    /// As [`task`](Self::task), for a result that something else holds too.
+    pub(crate) fn shared_task<I: Inputs, T: Send + Sync + 'static>(
+        &mut self,
+        name: impl Into<String>,
+        inputs: I,
+        work: impl FnOnce(&mut Context<N>, I::Values) -> Result<Arc<T>, N> + Send + 'env,
+    ) -> Task<T> {
         let work = Mutex::new(Some(work));
         self.add(Node {
             name: name.into(),
@@ -59,7 +69,7 @@ impl<'env, N: Note> Graph<'env, N> {
                 let work = work.expect("a single task has one chunk");
                 Ok(Box::new(work(cx, inputs.values(results))?))
             }),
-            join: |parts| Arc::new(typed::<T>(parts).next().expect("a single task has one part")),
+            join: |parts| typed::<Arc<T>>(parts).next().expect("a single task has one part"),
         })
     }
 

@@ -45,11 +45,11 @@ pub struct Node {
 impl Navigation {
     /// The navigation of a site. That of an earlier build serves until a title changes.
     pub fn of(resolver: &Resolver, cache: &Cache) -> Arc<Self> {
-        let Resolver { sources, routes, parsed, .. } = resolver;
+        let Resolver { sources, parsed, .. } = resolver;
         let pages = || sources.pages.iter().zip(parsed.iter());
         let untitled = pages().filter(|(page, _)| page.title.is_none());
         let headings: Vec<_> = untitled.map(|(_, parsed)| opening_heading(parsed)).collect();
-        let key = routes.key.and(Digest::of(&headings));
+        let key = sources.key.and(Digest::of(&headings));
         cache.recall(key, &mut Vec::new(), |_| {
             let titles: Vec<_> = pages().map(|(page, parsed)| title(page, parsed)).collect();
             let mut tree =

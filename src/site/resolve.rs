@@ -49,7 +49,10 @@ impl Resolver {
     /// The links of a page. Those of an earlier build serve until a page that they lead into
     /// changes.
     pub fn page(&self, page: PageId, cache: &Cache) -> Arc<Links> {
-        let key = self.routes.key.and(Digest(page as u128)).and(self.parsed[page].key);
+        let parsed = &self.parsed[page];
+        // The same text means other links if it came from other files.
+        let text = parsed.key.and(parsed.expanded.body.digest);
+        let key = self.sources.key.and(Digest(page as u128)).and(text);
         let recall = |key| cache.recall(key, &mut Vec::new(), |_| self.resolve_all(page));
         let links = recall(key);
         let now = links.consulted.iter().map(|&(other, _)| self.parsed[other].key);

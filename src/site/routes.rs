@@ -49,8 +49,6 @@ impl<'a> Origin<'a> {
 
 /// The table of paths. It depends on no page's text.
 pub struct Routes {
-    /// Changes whenever the sources are arranged anew. Until then, pages keep their positions.
-    pub key: Digest,
     /// The positions of the sources' assets that got their path.
     pub(super) assets: Vec<usize>,
     /// The pages that only lead onward, by their paths.
@@ -72,14 +70,12 @@ pub struct Routes {
 impl Routes {
     /// Fails if two pages share a path. Anything else that is wrong goes to `faults`.
     pub fn new(
-        key: Digest,
         settings: Arc<Settings>,
         sources: &Sources,
         faults: &mut Vec<Diagnostic>,
     ) -> Result<Self> {
         let (pages, size) = (&sources.pages, sources.pages.len() + sources.assets.len());
         let mut routes = Self {
-            key,
             assets: Vec::new(),
             stubs: Vec::new(),
             stand_in_home: None,

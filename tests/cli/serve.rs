@@ -1,5 +1,7 @@
 //! `serve`, on a loopback port of its own choosing.
 
+mod warm;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};

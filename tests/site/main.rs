@@ -16,4 +16,5 @@ mod mdbook;
 mod plain;
 mod search;
 mod settings;
+mod templates;
 mod theme;

@@ -143,6 +143,9 @@ impl Hash for Value {
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return Tagged::serialize(self, serializer);
+        }
         match self {
             Self::Nil => serializer.serialize_none(),
             Self::Bool(flag) => serializer.serialize_bool(*flag),
@@ -157,8 +160,32 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Visitor)
+        match deserializer.is_human_readable() {
+            true => deserializer.deserialize_any(Visitor),
+            false => Tagged::deserialize(deserializer),
+        }
     }
+}
+
+/// A value in the cache, whose format does not say what type comes next.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Value")]
+enum Tagged {
+    Nil,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Str(Arc<str>),
+    List(Arc<[Value]>),
+    Map(#[serde(serialize_with = "to_pairs", deserialize_with = "from_pairs")] Arc<Map>),
+}
+
+fn to_pairs<S: Serializer>(map: &Map, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(map)
+}
+
+fn from_pairs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Map>, D::Error> {
+    Vec::<(String, Value)>::deserialize(deserializer).map(|pairs| Arc::new(Map::from_iter(pairs)))
 }
 
 struct Visitor;

@@ -1,7 +1,8 @@
 //! The preview: build, tell the browsers, wait for a change, and again.
 //!
 //! It builds only the online tree, into a folder of its own, so the trees of a normal build are
-//! never touched. A build that fails leaves the last good site in place.
+//! never touched. A build that fails leaves the last good site in place. What a build has made
+//! stays in memory, so after an edit to a page the next one reads only that page.
 
 mod files;
 mod http;
@@ -22,6 +23,7 @@ use self::watch::Watch;
 use super::arguments::{Common, Serve};
 use super::{configure, locate, print, run};
 use crate::api::build::Build;
+use crate::api::history::{Change, History};
 use crate::api::report::Report;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
@@ -36,15 +38,15 @@ pub fn serve(flags: &Serve) -> Result<Infallible> {
     let port = Port::take(&flags.host, flags.port)?;
     let mut preview = Preview::new(&flags.common)?;
     let mut watch = Watch::new()?;
-    preview.build("Built", &mut watch);
+    preview.build("Built", Change::Anything, &mut watch);
 
     let address = reachable(port.address);
     port.serve(preview.project.out.join(Tree::Online.folder()), preview.news.clone())?;
     let base = preview.news.latest().base;
     print::status("Serving", &format!("http://{address}{}/ (Ctrl+C stops it)", url::encode(&base)));
     loop {
-        watch.wait()?;
-        preview.build("Rebuilt", &mut watch);
+        let change = watch.wait()?;
+        preview.build("Rebuilt", change, &mut watch);
     }
 }
 
@@ -53,6 +55,9 @@ struct Preview<'a> {
     flags: &'a Common,
     build: Build,
     pool: Pool,
+    history: History,
+    /// Whether the last build had an error.
+    has_failed: bool,
     project: Project,
     /// The state of the manifests when `project` was made from them.
     manifests: Vec<Option<Stamp>>,
@@ -70,6 +75,8 @@ impl<'a> Preview<'a> {
             flags,
             pool: build.pool()?,
             build,
+            history: History::lasting(),
+            has_failed: false,
             manifests: stamps(&project),
             project,
             warned: HashSet::new(),
@@ -77,20 +84,32 @@ impl<'a> Preview<'a> {
         })
     }
 
-    fn build(&mut self, verb: &str, watch: &mut Watch) {
+    fn build(&mut self, verb: &str, change: Change, watch: &mut Watch) {
         let began = SystemTime::now();
+        // An error may have cut other work short.
+        let change = if self.has_failed { Change::Anything } else { change };
+        self.history.note(&change);
         let is_first = self.news.latest().id.is_empty();
         let mut report = match self.refresh_project() {
-            Ok(()) => run(&self.build, &self.project, &self.pool, is_first && !self.flags.quiet),
+            Ok(()) => run(
+                &self.build,
+                &self.project,
+                &self.history,
+                &self.pool,
+                is_first && !self.flags.quiet,
+            ),
             Err(fault) => Report::failed(fault),
         };
         self.publish(&report, began);
 
         // However early a build failed, the cause is in what it read or in these.
         report.reads.files.extend(self.project.manifests.iter().cloned());
-        report.reads.folders.insert(self.project.source.clone());
-        print::diagnostics(watch.follow(&report.reads, began).err().as_ref());
+        report.reads.folders.push(self.project.source.clone());
+        print::diagnostics(watch.follow(&report.reads, &change, began).err().as_ref());
         self.print(verb, &report);
+        self.has_failed = !report.is_success();
+        drop(report);
+        self.history.cache.forget_idle();
     }
 
     /// Asking Cargo takes as long as a whole build, so that is done only after a manifest changes.

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 use notify::event::ModifyKind;
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
+use crate::api::history::Change;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::disk::input::{self, Reads, real_path};
 
@@ -28,7 +29,11 @@ pub struct Watch {
     known: HashSet<PathBuf>,
     /// Folders in which a new entry matters.
     listed: HashSet<PathBuf>,
-    /// Whether something changed during a build, before its folder was watched.
+    /// The files of pages, and the name that each was read by.
+    pages: HashMap<PathBuf, PathBuf>,
+    /// Files whose content matters to more than one page.
+    shared: HashSet<PathBuf>,
+    /// Whether something may have changed unseen, as it can before its folder is watched.
     is_behind: bool,
 }
 
@@ -44,21 +49,48 @@ impl Watch {
             watched: HashSet::new(),
             known: HashSet::new(),
             listed: HashSet::new(),
+            pages: HashMap::new(),
+            shared: HashSet::new(),
             is_behind: false,
         })
     }
 
-    /// Watches what a build that `began` then has read. After an error the rest is still watched.
-    pub fn follow(&mut self, reads: &Reads, began: SystemTime) -> Result<()> {
-        self.listed = reads.folders.iter().map(|folder| real_path(folder)).collect();
-        let paths = real_names(reads.files.iter().chain(&reads.absent));
-        let paths: Vec<_> = paths.iter().chain(&self.listed).collect();
-        self.known = paths.iter().flat_map(|path| path.ancestors()).map(Path::to_owned).collect();
+    /// Watches what a build has read, which `began` after a `change`. After an error the rest is
+    /// still watched.
+    pub fn follow(&mut self, reads: &Reads, change: &Change, began: SystemTime) -> Result<()> {
+        // A build after an edit reads little, and depends on all that those before it read.
+        if let Change::Anything = change {
+            (self.known, self.listed, self.pages, self.shared) = Default::default();
+        }
+        let mut names = RealNames::default();
+        let mut paths = Vec::new();
+        for page in &reads.pages {
+            let (name, target) = (names.of(page), link_target(page));
+            // Whatever has two names may be two pages.
+            if target.is_some() || self.pages.get(&name).is_some_and(|other| other != page) {
+                self.shared.extend(target.iter().chain([&name]).cloned());
+            }
+            self.pages.insert(name.clone(), page.clone());
+            paths.extend(target.into_iter().chain([name]));
+        }
+        let mut real = |path: &PathBuf| link_target(path).into_iter().chain([names.of(path)]);
+        let files: Vec<_> = reads.files.iter().flat_map(&mut real).collect();
+        paths.extend(reads.present.iter().chain(&reads.absent).flat_map(real));
+        let folders: Vec<_> = reads.folders.iter().map(|folder| real_path(folder)).collect();
+        self.shared.extend(files.iter().cloned());
+        self.listed.extend(folders.iter().cloned());
+        paths.extend(files.into_iter().chain(folders.iter().cloned()));
+        for path in &paths {
+            for above in path.ancestors() {
+                if !self.known.insert(above.into()) {
+                    break;
+                }
+            }
+        }
 
         let parents: HashSet<_> = paths.iter().filter_map(|path| path.parent()).collect();
         let existing = parents.iter().filter_map(|up| up.ancestors().find(|up| up.is_dir()));
-        let wanted: HashSet<_> =
-            existing.chain(self.listed.iter().map(|folder| &**folder)).collect();
+        let wanted: HashSet<_> = existing.chain(folders.iter().map(|folder| &**folder)).collect();
         let new: HashSet<_> = wanted.into_iter().filter(|f| !self.watched.contains(*f)).collect();
 
         let mut outcome = Ok(());
@@ -81,8 +113,9 @@ impl Watch {
     }
 
     /// Blocks until a build is due.
-    pub fn wait(&mut self) -> Result<()> {
-        while !std::mem::take(&mut self.is_behind) {
+    pub fn wait(&mut self) -> Result<Change> {
+        let mut changed = HashSet::new();
+        while !self.is_behind && changed.is_empty() {
             let first = self.events.recv().map_err(|error| unwatchable(&error))?;
             let deadline = Instant::now() + LONGEST_WAIT;
             let mut burst = vec![first];
@@ -92,15 +125,25 @@ impl Watch {
                 burst.push(event);
             }
             for event in burst {
-                // After an error, nobody knows what was missed.
-                self.is_behind |= event.map_or(true, |event| self.take_note(&event));
+                match event {
+                    Ok(event) if !event.need_rescan() => changed.extend(self.take_note(event)),
+                    // Nobody knows what was missed.
+                    _ => self.is_behind = true,
+                }
             }
         }
-        Ok(())
+        // An editor may save by moving a new file over the old one, which is still an edit.
+        let edited = |path: &PathBuf| {
+            let is_file = path.symlink_metadata().is_ok_and(|found| found.is_file());
+            self.pages.get(path).filter(|_| is_file && !self.shared.contains(path)).cloned()
+        };
+        let pages: Option<Vec<_>> = changed.iter().map(edited).collect();
+        let is_behind = std::mem::take(&mut self.is_behind);
+        Ok(pages.filter(|_| !is_behind).map_or(Change::Anything, Change::Pages))
     }
 
-    /// Says whether an event calls for a build.
-    fn take_note(&mut self, event: &Event) -> bool {
+    /// The paths of an event that call for a build.
+    fn take_note(&mut self, event: Event) -> Vec<PathBuf> {
         let moves = matches!(
             event.kind,
             EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
@@ -121,20 +164,25 @@ impl Watch {
                 moves && is_listed && !is_leftover(path) && path.exists()
             }
         };
-        event.need_rescan() || event.paths.iter().any(matters)
+        event.paths.into_iter().filter(matters).collect()
     }
 }
 
-/// Each path under the name that events will use, and for a symbolic link also where it leads.
-fn real_names<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
-    let (mut folders, mut names) = (HashMap::new(), Vec::new());
-    for path in paths {
-        if let (Some(folder), Some(name)) = (path.parent(), path.file_name()) {
-            names.push(folders.entry(folder).or_insert_with(|| real_path(folder)).join(name));
-        }
-        names.extend(path.is_symlink().then(|| real_path(path)));
+/// Finds the names that events will use. It holds the real path of each folder that it has met.
+#[derive(Default)]
+struct RealNames(HashMap<PathBuf, PathBuf>);
+
+impl RealNames {
+    fn of(&mut self, path: &Path) -> PathBuf {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return real_path(path);
+        };
+        self.0.entry(folder.into()).or_insert_with(|| real_path(folder)).join(name)
     }
-    names
+}
+
+fn link_target(path: &Path) -> Option<PathBuf> {
+    path.is_symlink().then(|| real_path(path))
 }
 
 /// Whether this is output, or something that an editor keeps beside the file that it has open.

@@ -44,6 +44,7 @@ impl Memory {
     }
 
     /// Ends a build. A result stays for as long as another holds it.
+    #[cfg(feature = "cli")]
     pub fn forget_idle(&self) {
         /// A build that fails early uses little, and the one that repairs it should be quick.
         const PATIENCE: u8 = 3;

@@ -31,7 +31,7 @@ pub struct Cache {
 
 impl Cache {
     /// A cache that also holds its results in memory.
-    #[allow(dead_code, reason = "the preview does not keep its session yet")]
+    #[cfg(feature = "cli")]
     pub fn lasting() -> Self {
         Self { memory: Some(Memory::default()), ..Self::default() }
     }
@@ -118,7 +118,7 @@ impl Cache {
     }
 
     /// Frees the results in memory that recent builds have had no use for.
-    #[allow(dead_code, reason = "the preview does not keep its session yet")]
+    #[cfg(feature = "cli")]
     pub fn forget_idle(&self) {
         self.memory.iter().for_each(Memory::forget_idle);
     }

@@ -11,10 +11,10 @@ mod gitignore;
 mod stamp;
 mod walk;
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::{fs, io};
 
 pub use self::confine::{Bounds, is_hidden, real_path};
@@ -24,36 +24,72 @@ pub(super) use self::stamp::digest_of;
 pub use self::walk::is_never_content;
 pub use self::walk::{Found, IgnoredFiles};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
+use crate::base::digest::Digest;
 use crate::base::limits;
 
-/// The door to the disk for one build.
+/// The door to the disk for one build, or for several between which only pages are edited.
 #[derive(Debug)]
 pub struct Input {
+    /// Differs from that of any other `Input`, so it keys what is kept in memory only.
+    pub era: Digest,
     guard: confine::Guard,
-    log: Mutex<Vec<(Access, OsString)>>,
+    log: Mutex<Reads>,
+    /// How often each page's file has been edited.
+    edits: RwLock<foldhash::HashMap<OsString, u64>>,
+    /// See [`detail`](Self::detail).
+    details: Mutex<Vec<(Arc<Path>, Detail)>>,
 }
 
-/// Everything on disk that a build's result depends on.
+/// One thing that was found in the text of a file, and how.
+#[derive(Debug)]
+struct Detail {
+    find: fn(&Arc<Path>, String) -> Option<String>,
+    found: Option<String>,
+}
+
+/// Everything on disk that a build's result depends on. A path may be listed more than once.
 #[derive(Clone, Debug, Default)]
 pub struct Reads {
-    /// Files whose content matters.
-    pub files: BTreeSet<PathBuf>,
-    /// Folders whose list of entries matters. Each subfolder that was entered is listed too.
-    pub folders: BTreeSet<PathBuf>,
+    /// Files whose content matters to their own pages.
+    pub pages: Vec<PathBuf>,
+    /// Files whose content matters in any other way.
+    pub files: Vec<PathBuf>,
+    /// Files that were looked for and were there.
+    pub present: Vec<PathBuf>,
     /// Paths that were looked for and were not there.
-    pub absent: BTreeSet<PathBuf>,
+    pub absent: Vec<PathBuf>,
+    /// Folders whose list of entries matters. Each subfolder that was entered is listed too.
+    pub folders: Vec<PathBuf>,
 }
 
+/// One of the lists of [`Reads`].
 #[derive(Clone, Copy, Debug)]
 enum Access {
+    Page,
     File,
-    Folder,
+    Present,
     Absent,
+    Folder,
+}
+
+impl Reads {
+    /// Every path but the folders.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.pages, &self.files, &self.present, &self.absent].into_iter().flatten()
+    }
 }
 
 impl Input {
     pub fn new(bounds: Bounds) -> Self {
-        Self { guard: confine::Guard::new(bounds), log: Mutex::default() }
+        let era = Digest::of(&RandomState::new().hash_one(()));
+        let guard = confine::Guard::new(bounds);
+        Self {
+            era,
+            guard,
+            log: Mutex::default(),
+            edits: RwLock::default(),
+            details: Mutex::default(),
+        }
     }
 
     /// Takes the files in `folder` as tracked and none as ignored, because they came out of git.
@@ -65,7 +101,61 @@ impl Input {
 
     /// A text file, without a byte order mark and with `\n` for every line ending.
     pub fn text(&self, file: &Path) -> Result<String> {
-        if self.admit(file)?.len() > limits::TEXT_BYTES as u64 {
+        self.text_as(Access::File, file)
+    }
+
+    /// As [`text`](Self::text), for a file that is read to make its own page.
+    pub fn page_text(&self, file: &Path) -> Result<String> {
+        self.text_as(Access::Page, file)
+    }
+
+    /// As [`stamp`](Self::stamp), for a file that is read to make its own page.
+    pub fn page_stamp(&self, file: &Path) -> Result<Stamp> {
+        Stamp::of(file, &self.admit_as(Access::Page, file)?)
+            .map_err(|error| unreadable(file, &error))
+    }
+
+    /// What `find` makes of a page's file. The whole site may depend on that, and not on the rest.
+    pub fn detail(
+        &self,
+        file: Arc<Path>,
+        find: fn(&Arc<Path>, String) -> Option<String>,
+    ) -> Option<String> {
+        let found = self.page_text(&file).ok().and_then(|text| find(&file, text));
+        self.details
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push((file, Detail { find, found: found.clone() }));
+        found
+    }
+
+    /// Changes with the era, and whenever a page's `file` is edited.
+    pub fn version(&self, file: &Path) -> Digest {
+        let edits = self.edits.read().unwrap_or_else(PoisonError::into_inner);
+        edits.get(file.as_os_str()).map_or(self.era, |&count| self.era.and(Digest(count.into())))
+    }
+
+    /// Whether a page's `file` has been edited in this era.
+    pub fn is_edited(&self, file: &Path) -> bool {
+        self.version(file) != self.era
+    }
+
+    /// Gives each of these pages' files a new [`version`](Self::version). Says whether the era can
+    /// go on.
+    #[cfg(feature = "cli")]
+    pub fn note_edits(&self, files: &[PathBuf]) -> bool {
+        let mut edits = self.edits.write().unwrap_or_else(PoisonError::into_inner);
+        files.iter().for_each(|file| *edits.entry(file.into()).or_default() += 1);
+        let details = self.details.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut edited =
+            details.iter().filter(|(file, ..)| files.iter().any(|path| **path == **file));
+        edited.all(|(file, Detail { find, found })| {
+            self.page_text(file).ok().and_then(|text| find(file, text)) == *found
+        })
+    }
+
+    fn text_as(&self, access: Access, file: &Path) -> Result<String> {
+        if self.admit_as(access, file)?.len() > limits::TEXT_BYTES as u64 {
             let message = format!("this file is larger than {} MiB", limits::TEXT_BYTES >> 20);
             return Err(Diagnostic::error(message)
                 .in_file(file)
@@ -105,15 +195,19 @@ impl Input {
 
     /// The metadata of a file, if it may be read.
     pub fn admit(&self, file: &Path) -> Result<fs::Metadata> {
+        self.admit_as(Access::File, file)
+    }
+
+    fn admit_as(&self, access: Access, file: &Path) -> Result<fs::Metadata> {
         let metadata = self.guard.admit(file);
-        self.record(if metadata.is_ok() { Access::File } else { Access::Absent }, file);
+        self.record(if metadata.is_ok() { access } else { Access::Absent }, file);
         metadata
     }
 
     /// Whether there is a file at `path`. It may still be out of bounds for reading.
     pub fn is_file(&self, path: &Path) -> bool {
         let found = path.is_file();
-        self.record(if found { Access::File } else { Access::Absent }, path);
+        self.record(if found { Access::Present } else { Access::Absent }, path);
         found
     }
 
@@ -126,22 +220,21 @@ impl Input {
         found
     }
 
-    /// What has been read so far.
-    pub fn reads(&self) -> Reads {
-        let mut reads = Reads::default();
-        for (access, path) in self.log.lock().unwrap_or_else(PoisonError::into_inner).iter() {
-            let set = match access {
-                Access::File => &mut reads.files,
-                Access::Folder => &mut reads.folders,
-                Access::Absent => &mut reads.absent,
-            };
-            set.insert(path.into());
-        }
-        reads
+    /// What has been read since this was last called.
+    pub fn take_reads(&self) -> Reads {
+        std::mem::take(&mut self.log.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn record(&self, access: Access, path: &Path) {
-        self.log.lock().unwrap_or_else(PoisonError::into_inner).push((access, path.into()));
+        let path = path.to_owned();
+        let mut log = self.log.lock().unwrap_or_else(PoisonError::into_inner);
+        match access {
+            Access::Page => log.pages.push(path),
+            Access::File => log.files.push(path),
+            Access::Present => log.present.push(path),
+            Access::Absent => log.absent.push(path),
+            Access::Folder => log.folders.push(path),
+        }
     }
 }
 

@@ -23,7 +23,7 @@ use crate::base::limits;
 use crate::base::text::Text;
 use crate::disk::input::{Input, real_path};
 use crate::project::package::Package;
-use crate::read::{Expand, Page, PageId};
+use crate::read::{Body, Expand, Page, PageId};
 
 /// The expander of formats that have directives.
 pub struct Directives {
@@ -35,19 +35,15 @@ impl Expand for Directives {
         &self,
         _: PageId,
         page: &Page,
+        body: &Body,
         input: &Input,
         faults: &mut Vec<Diagnostic>,
-    ) -> Arc<Text> {
-        if !page.body.as_str().contains("{{") {
-            return page.body.clone();
+    ) -> Result<Option<Arc<Text>>> {
+        if !body.has_tags {
+            return Ok(None);
         }
-        Arc::new(expand(
-            &page.body,
-            &page.file,
-            self.package.as_ref(),
-            &|file| input.text(file),
-            faults,
-        ))
+        let (package, read) = (self.package.as_ref(), |file: &Path| input.text(file));
+        Ok(Some(expand(body.text(input)?, &page.file, package, &read, faults).into()))
     }
 }
 

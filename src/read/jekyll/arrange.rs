@@ -10,10 +10,12 @@ use super::layouts::{End, Layouts};
 use super::variables::Variables;
 use super::{sidebar, unsupported, zone};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::url::{self, Route};
+use crate::base::url;
 use crate::disk::input::{Found, Input};
 use crate::expand::liquid::{self, Moment, Zone};
-use crate::read::{Asset, Content, Destination, Frame, Material, Page, PageId, Redirect, Sources};
+use crate::read::{
+    Asset, Content, Destination, Frame, Material, Page, PageId, Redirect, Sources, redirects,
+};
 
 pub fn sources(config: &Arc<Config>, material: &Material, faults: &mut Vec<Diagnostic>) -> Sources {
     let input = material.input;
@@ -37,7 +39,7 @@ pub fn sources(config: &Arc<Config>, material: &Material, faults: &mut Vec<Diagn
     assets.extend(files(&expander, input, faults));
     let Frame { head, footer } = expander.site_frame(input, faults);
     let (folder, expander) = (config.folder.clone(), Box::new(expander));
-    Sources { folder, pages, assets, redirects, outline, head, footer, expander }
+    Sources { key: material.key, folder, pages, assets, redirects, outline, head, footer, expander }
 }
 
 fn page(config: &Config, layouts: &Layouts, zone: Option<&Zone>, item: &Item) -> Page {
@@ -68,29 +70,18 @@ fn page(config: &Config, layouts: &Layouts, zone: Option<&Zone>, item: &Item) ->
 
 /// What an item's `redirect_from` and `redirect_to` ask for.
 fn redirects(item: &Item, page: Option<PageId>, faults: &mut Vec<Diagnostic>) -> Vec<Redirect> {
-    let urls =
-        |key| item.front_matter.get(key).texts().into_iter().filter(|url| !url.trim().is_empty());
-    let redirect =
-        |from, to, key| Redirect { from, fragment: None, to, origin: item.manuscript.locate(key) };
-    let mut redirects = Vec::new();
-    match item.role {
-        Role::Data => return redirects,
-        Role::Redirect => redirects.extend(urls("redirect_to").next().map(|to| {
-            // Jekyll takes every path from the root, with a slash or without.
-            let is_relative = !to.starts_with(['/', '.']) && !url::is_external(&to);
-            let to = if is_relative { format!("/{to}") } else { to };
-            redirect(item.route.clone(), Destination::Url(to), "redirect_to")
-        })),
-        Role::Page | Role::File => {}
+    let Item { manuscript, front_matter, route, role, .. } = item;
+    if *role == Role::Data {
+        return Vec::new();
     }
-    for old in urls("redirect_from") {
-        let by_url = || Destination::Url(format!("/{}", url::encode(&item.route.path)));
-        let from =
-            Route::checked(&url::decode(&old), || item.manuscript.locate("redirect_from"), faults);
-        let to = page.map_or_else(by_url, Destination::Page);
-        redirects.extend(from.map(|from| redirect(from, to, "redirect_from")));
-    }
-    redirects
+    let onward = redirects::onward(front_matter).map(|to| {
+        // Jekyll takes every path from the root, with a slash or without.
+        let is_relative = !to.starts_with(['/', '.']) && !url::is_external(&to);
+        manuscript.redirect(route.clone(), if is_relative { format!("/{to}") } else { to })
+    });
+    let by_url = || Destination::Url(format!("/{}", url::encode(&route.path)));
+    let to = || page.map_or_else(by_url, Destination::Page);
+    onward.into_iter().chain(manuscript.aliases(front_matter, to, faults)).collect()
 }
 
 /// The items that are written without the theme, with their Liquid run.
@@ -100,14 +91,18 @@ fn files(expander: &Expander, input: &Input, faults: &mut Vec<Diagnostic>) -> Ve
     for (id, Item { manuscript, route, .. }) in items.filter(|(_, item)| item.role == Role::File) {
         let (path, file) = (&manuscript.path, manuscript.file.clone());
         let is_sass = url::has_extension(path, &["scss", "sass"]);
-        if is_sass && unsupported::needs_theme(manuscript.body.as_str()) {
+        if is_sass
+            && manuscript
+                .body
+                .quote(input)
+                .is_ok_and(|sass| unsupported::needs_theme(sass.as_str()))
+        {
             left_out.push(Found { path: path.clone(), file });
             continue;
         }
         let text = expander.file(id, input, faults);
         let content = if is_sass {
-            let header = manuscript.body.locate(0).line.map_or(0, |line| line - 1);
-            Content::Sass("\n".repeat(header) + &text)
+            Content::Sass("\n".repeat(manuscript.body.line - 1) + &text)
         } else {
             // Jekyll takes the blank lines after front matter as part of it, and XML needs that.
             Content::Text(text.trim_start_matches('\n').into())

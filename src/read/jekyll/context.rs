@@ -64,13 +64,23 @@ impl<'a> Context<'a> {
         Self { site, reads, scope, is_nested: false }
     }
 
-    /// The body of an item, with its Liquid run.
+    /// The body of an item, with its Liquid run, for anything but the item's own page.
     pub fn body(&self, id: usize, faults: &mut Vec<Diagnostic>) -> Arc<Text> {
-        let (item, context) = (self.item(id), Self { scope: Scope::Body(id), ..*self });
-        let body = &item.manuscript.body;
-        match item.has_liquid() {
-            true => Arc::new(liquid::render(&Template::parse(body), &context, faults)),
-            false => body.clone(),
+        match self.item(id).manuscript.body.quote(self.reads.input) {
+            Ok(source) => self.run(id, source, faults),
+            Err(fault) => {
+                faults.push(fault);
+                Arc::default()
+            }
+        }
+    }
+
+    /// Runs the Liquid in `source`, which is the body of an item.
+    pub fn run(&self, id: usize, source: Arc<Text>, faults: &mut Vec<Diagnostic>) -> Arc<Text> {
+        let context = Self { scope: Scope::Body(id), ..*self };
+        match self.item(id).has_liquid() {
+            true => Arc::new(liquid::render(&Template::parse(&source), &context, faults)),
+            false => source,
         }
     }
 
@@ -125,7 +135,10 @@ impl<'a> Context<'a> {
         let shown = &self.site.shown[id];
         let cell = match key {
             _ if self.is_nested => {
-                let source = || self.item(id).manuscript.body.as_str().into();
+                let source = || {
+                    let text = self.item(id).manuscript.body.quote(self.reads.input);
+                    text.unwrap_or_default().as_str().into()
+                };
                 return shown.source.get_or_init(source).clone();
             }
             "content" => &shown.content,

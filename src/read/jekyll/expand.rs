@@ -13,14 +13,14 @@ use super::includes::{Includes, Reads};
 use super::layouts::{End, Layouts};
 use super::unsupported::{FOOTERS, HEAD};
 use super::variables::Variables;
-use crate::base::diagnostic::{Diagnostic, Location};
+use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::text::Text;
 use crate::base::url;
 use crate::disk::input::Input;
 use crate::document::markdown::Dialect;
 use crate::expand::liquid::{self, Foreign, Template};
 use crate::project::settings::Settings;
-use crate::read::{Expand, Frame, Page, PageId};
+use crate::read::{Body, Expand, Frame, Page, PageId};
 
 /// All that the Liquid of a site shares.
 pub struct Expander {
@@ -75,7 +75,7 @@ impl Expander {
 
     /// The head and the foot for no page in particular. Learns whether pages need their own.
     pub fn site_frame(&mut self, input: &Input, faults: &mut Vec<Diagnostic>) -> Frame {
-        self.calls_theme_script = self.mentions("jtd.", input);
+        self.calls_theme_script = self.is_theme_script_called(input);
         let (wants_page, mut met) = (Cell::new(false), Vec::new());
         let frame = self.run_frame(Scope::Site(&wants_page), input, &mut met);
         self.has_page_frames = wants_page.get();
@@ -113,7 +113,8 @@ impl Expander {
                 }
             };
             for item in self.variables.items.iter().filter(|item| item.has_liquid()) {
-                note(&Template::parse(&item.manuscript.body));
+                let body = item.manuscript.body.quote(reads.input).unwrap_or_default();
+                note(&Template::parse(&body));
             }
             for found in &self.includes.files {
                 if let Ok(Some(template)) = self.includes.named(&found.path, reads) {
@@ -139,16 +140,18 @@ impl Expander {
         Frame { head, footer: FOOTERS.map(run).join("\n").trim().into() }
     }
 
-    /// Whether `text` stands in any item, layout or include.
-    fn mentions(&self, text: &str, input: &Input) -> bool {
-        let finder = memchr::memmem::Finder::new(text);
-        let holds = |source: &str| finder.find(source.as_bytes()).is_some();
+    fn is_theme_script_called(&self, input: &Input) -> bool {
         let mut includes =
             self.includes.files.iter().filter_map(|found| input.text(&found.file).ok());
-        self.variables.items.iter().any(|item| holds(item.manuscript.body.as_str()))
-            || self.layouts.all().any(|layout| holds(&layout.source))
-            || includes.any(|source| holds(&source))
+        self.variables.items.iter().any(|item| item.manuscript.gist.calls_theme_script)
+            || self.layouts.all().any(|layout| calls_theme_script(&layout.source))
+            || includes.any(|source| calls_theme_script(&source))
     }
+}
+
+/// Whether `text` calls just-the-docs' script.
+pub fn calls_theme_script(text: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), b"jtd.").is_some()
 }
 
 impl Expand for Expander {
@@ -156,13 +159,19 @@ impl Expand for Expander {
         &self,
         id: PageId,
         _: &Page,
+        body: &Body,
         input: &Input,
         faults: &mut Vec<Diagnostic>,
-    ) -> Arc<Text> {
+    ) -> Result<Option<Arc<Text>>> {
         let (id, reads) = (self.pages[id], Reads::new(input));
+        let item = &self.variables.items[id];
+        let chain = self.layouts.chain(item.layout.as_deref());
+        if !item.has_liquid() && chain.own.is_empty() && !matches!(chain.end, End::Fault(_)) {
+            return Ok(None);
+        }
         let context = Context::new(self, &reads, Scope::Body(id));
-        let body = context.body(id, faults);
-        context.wrap(id, body, faults)
+        let text = context.run(id, body.text(input)?.clone(), faults);
+        Ok(Some(context.wrap(id, text, faults)))
     }
 
     fn frame(&self, id: PageId, input: &Input, faults: &mut Vec<Diagnostic>) -> Option<Frame> {

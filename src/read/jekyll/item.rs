@@ -12,8 +12,7 @@ use super::permalink::{self, Subject};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::url::{self, Route};
 use crate::base::value::Value;
-use crate::document::markdown::{self, Dialect};
-use crate::expand::liquid::{self, Moment, Zone};
+use crate::expand::liquid::{Moment, Zone};
 use crate::read::{Asset, Manuscript, Material};
 
 /// Without front matter these belong to the repository, and are no pages.
@@ -64,7 +63,7 @@ pub struct Item {
 impl Item {
     pub fn has_liquid(&self) -> bool {
         self.front_matter.get("render_with_liquid").as_bool() != Some(false)
-            && liquid::is_template(self.manuscript.body.as_str())
+            && self.manuscript.body.has_tags
     }
 }
 
@@ -102,7 +101,7 @@ pub fn sort_out(
     material: &Material,
     faults: &mut Vec<Diagnostic>,
 ) -> (Vec<Item>, Vec<Asset>) {
-    let classifier = Classifier { config, layouts, zone, dialect: config.dialect() };
+    let classifier = Classifier { config, layouts, zone };
     let (items, mut others): (Vec<&Manuscript>, Vec<_>) =
         material.manuscripts.iter().partition(|manuscript| classifier.is_item(manuscript));
     let items = items.into_iter().filter_map(|manuscript| classifier.item(manuscript, faults));
@@ -153,10 +152,8 @@ pub fn sort_out(
 /// Whether an item leaves its path to another that wants it: one without front matter, which may
 /// never have been meant as a page, or the empty one that `jekyll new` leaves behind.
 fn gives_way(item: &Item) -> bool {
-    let Manuscript { front_matter, body, generated, .. } = &item.manuscript;
-    let is_empty = || {
-        body.as_str().trim().is_empty() && front_matter.entries().all(|(key, _)| key == "layout")
-    };
+    let Manuscript { front_matter, gist, generated, .. } = &item.manuscript;
+    let is_empty = || gist.is_blank && front_matter.entries().all(|(key, _)| key == "layout");
     !generated && (front_matter.is_nil() || is_empty())
 }
 
@@ -203,7 +200,6 @@ struct Classifier<'a> {
     config: &'a Config,
     layouts: &'a Layouts,
     zone: Option<&'a Zone>,
-    dialect: Dialect,
 }
 
 impl Classifier<'_> {
@@ -304,9 +300,7 @@ impl Classifier<'_> {
                 _ => true,
             }
         };
-        is_markup(&manuscript.path)
-            && (is_markdown || !is_whole_document(manuscript.body.as_str()))
-            && is_framed()
+        is_markup(&manuscript.path) && !manuscript.gist.is_whole_document && is_framed()
     }
 
     fn front_matter(&self, manuscript: &Manuscript, place: Option<Place>) -> Value {
@@ -316,12 +310,11 @@ impl Classifier<'_> {
         let mut map = config.defaults.under(&manuscript.front_matter, &[path, short], Some(kind));
         let for_collections = config.get("titles_from_headings").get("collections").as_bool();
         if map.get("title").is_none_or(Value::is_nil)
-            && url::is_markdown(path)
             && config.enables("titles_from_headings")
             && (place.is_none() || for_collections == Some(true))
-            && let Some(heading) = markdown::first_heading(manuscript.body.as_str(), &self.dialect)
+            && let Some(heading) = &manuscript.gist.heading
         {
-            map.insert("title".into(), heading.into());
+            map.insert("title".into(), heading.as_str().into());
         }
         if let Some(place) = place {
             document::describe(&mut map, place, self.zone);

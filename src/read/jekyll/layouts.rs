@@ -123,7 +123,8 @@ impl Layout {
     fn read(found: &Found, includes: &Includes, input: &Input) -> Result<Self> {
         let Manuscript { front_matter, body, .. } =
             Manuscript::split(&found.path, &found.file, input.text(&found.file)?, Yaml::V1_1)?;
-        let template = Template::parse(&body);
+        let body = body.text(input)?;
+        let template = Template::parse(body);
         let is_document = opens_document(body.as_str())
             || includes_document(&template, includes, &Reads::new(input));
         let (file, source) = (found.file.clone(), body.as_str().into());

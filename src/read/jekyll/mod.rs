@@ -29,8 +29,9 @@ use std::sync::Arc;
 
 use self::config::Config;
 use self::settings::Customs;
-use super::{Format, Listing, Manuscript, Material, Sources};
+use super::{Format, Gist, Listing, Manuscript, Material, Sources};
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::url;
 use crate::base::value::Yaml;
 use crate::disk::input::Input;
 use crate::document::markdown::Dialect;
@@ -88,6 +89,16 @@ impl Format for Site {
         // A YAML file may open with `---` and mean no front matter by it.
         let split = Manuscript::split(path, file, text.clone(), self.yaml());
         Ok(split.unwrap_or_else(|_| Manuscript::whole(path, file, text)))
+    }
+
+    fn gist(&self, manuscript: &Manuscript, text: &str, dialect: &Dialect) -> Gist {
+        Gist {
+            heading: manuscript.heading_for_title(text, dialect),
+            is_blank: text.trim_start().is_empty(),
+            is_whole_document: !url::is_markdown(&manuscript.path) && item::is_whole_document(text),
+            calls_theme_script: expand::calls_theme_script(text),
+            ..Gist::default()
+        }
     }
 
     fn arrange(&self, material: Material, faults: &mut Vec<Diagnostic>) -> Result<Sources> {

@@ -16,8 +16,8 @@ use self::config::Config;
 pub use self::environment::watched_variables;
 use self::summary::{Item, Target};
 use super::{
-    Asset, Content, Entry, Expand, Format, Kind, Listing, Manuscript, Material, Page, PageId,
-    Redirect, Sources, name, plain,
+    Asset, Body, Content, Entry, Expand, Format, Gist, Kind, Listing, Manuscript, Material, Page,
+    PageId, Redirect, Sources, name, plain,
 };
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::text::Text;
@@ -142,6 +142,14 @@ impl Format for Book {
         Ok(chapter.unwrap_or_else(|| Manuscript::whole(path, file, text)))
     }
 
+    fn gist(&self, manuscript: &Manuscript, text: &str, _: &Dialect) -> Gist {
+        Gist {
+            window_title: manuscript.body.has_tags.then(|| directives::title(text)).flatten(),
+            is_one_line: !text.trim().contains('\n'),
+            ..Gist::default()
+        }
+    }
+
     fn arrange(&self, material: Material, faults: &mut Vec<Diagnostic>) -> Result<Sources> {
         let routes =
             name::routes(material.manuscripts.iter().map(|manuscript| manuscript.path.as_str()));
@@ -155,9 +163,9 @@ impl Format for Book {
             };
             let mut page = manuscript.page(route, manuscript.front_matter.clone());
             page.in_search &= self.config.searches(&page.path);
-            page.window_title = directives::title(page.body.as_str()).filter(|_| has_directives);
+            page.window_title.take_if(|_| !has_directives);
             // A chapter that is only a heading would otherwise be a dead end.
-            page.lists_children = page.body.as_str().trim().lines().nth(1).is_none();
+            page.lists_children = manuscript.gist.is_one_line;
             Page { is_html: false, ..page }
         };
         let mut pages: Vec<_> = material.manuscripts.iter().zip(routes).map(page).collect();
@@ -201,6 +209,7 @@ impl Format for Book {
             ));
         }
         Ok(Sources {
+            key: material.key,
             folder: real_path(&self.config.src),
             pages,
             assets: material.assets.to_vec(),
@@ -220,8 +229,15 @@ impl Format for Book {
 struct Verbatim;
 
 impl Expand for Verbatim {
-    fn expand(&self, _: PageId, page: &Page, _: &Input, _: &mut Vec<Diagnostic>) -> Arc<Text> {
-        page.body.clone()
+    fn expand(
+        &self,
+        _: PageId,
+        _: &Page,
+        _: &Body,
+        _: &Input,
+        _: &mut Vec<Diagnostic>,
+    ) -> Result<Option<Arc<Text>>> {
+        Ok(None)
     }
 }
 

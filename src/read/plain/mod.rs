@@ -3,10 +3,12 @@
 mod outline;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::setup::draft::Marker;
+use super::setup::draft::{self, Marker};
 use super::{
-    Asset, Content, Destination, Format, Listing, Manuscript, Material, Redirect, Sources, name,
+    Asset, Content, Destination, Format, Gist, Listing, Manuscript, Material, Sources, name,
+    redirects,
 };
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::url::{self, Route};
@@ -29,15 +31,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn open(root: &Path, needs_title: bool, input: &Input) -> Self {
-        let title = |name: &str| {
-            let file = root.join(name).into();
-            let home =
-                Manuscript::split(name, &file, input.optional_text(&file).ok()??, Yaml::V1_2)
-                    .ok()
-                    .filter(|home| Marker::of(home).is_none())?;
-            home.spell("title", home.front_matter.get("title"))
-                .or_else(|| markdown::first_heading(home.body.as_str(), &Dialect::default()))
-        };
+        let title = |name: &str| input.detail(root.join(name).into(), home_title);
         let title = ["index.md", "README.md"].into_iter().filter(|_| needs_title).find_map(title);
         // MkDocs keeps its settings beside a folder of this name.
         let project = root.parent().filter(|_| root.ends_with("docs"));
@@ -45,6 +39,15 @@ impl Folder {
         let mkdocs = places.map(|place| place.join("mkdocs.yml")).find(|file| input.is_file(file));
         Self { root: root.into(), title: title.filter(|title| !title.contains("{{")), mkdocs }
     }
+}
+
+/// The title of the home page, unless that is a draft.
+fn home_title(file: &Arc<Path>, text: String) -> Option<String> {
+    let is_draft = draft::line_in(&text).is_some();
+    let home = Manuscript::split("index.md", file, text.clone(), Yaml::V1_2).ok()?;
+    let heading = || markdown::first_heading(text.get(home.header.len()..)?, &Dialect::default());
+    let title = home.spell("title", home.front_matter.get("title")).or_else(heading);
+    title.filter(|_| !is_draft && Marker::of(&home).is_none())
 }
 
 impl Format for Folder {
@@ -93,6 +96,14 @@ impl Format for Folder {
         Ok(listing)
     }
 
+    fn gist(&self, manuscript: &Manuscript, text: &str, dialect: &Dialect) -> Gist {
+        Gist {
+            heading: manuscript.heading_for_title(text, dialect),
+            window_title: manuscript.body.has_tags.then(|| directives::title(text)).flatten(),
+            ..Gist::default()
+        }
+    }
+
     fn arrange(&self, material: Material, faults: &mut Vec<Diagnostic>) -> Result<Sources> {
         let published = material.manuscripts;
         let routes = name::routes(published.iter().map(|manuscript| manuscript.path.as_str()));
@@ -106,35 +117,18 @@ impl Format for Folder {
                 }
                 None => route,
             };
-            let to = front_matter
-                .get("redirect_to")
-                .to_text()
-                .map_or(Destination::Page(pages.len()), Destination::Url);
-            for alias in front_matter.get("redirect_from").texts() {
-                let origin = manuscript.locate("redirect_from");
-                let from = Route::checked(&alias, || origin.clone(), faults);
-                redirects.extend(from.map(|from| Redirect {
-                    from,
-                    fragment: None,
-                    to: to.clone(),
-                    origin,
-                }));
-            }
-            if let Destination::Url(_) = to {
-                redirects.push(Redirect {
-                    from: route,
-                    fragment: None,
-                    to,
-                    origin: manuscript.locate("redirect_to"),
-                });
+            let onward = redirects::onward(front_matter);
+            let to = || onward.clone().map_or(Destination::Page(pages.len()), Destination::Url);
+            redirects.extend(manuscript.aliases(front_matter, to, faults));
+            if let Some(onward) = onward {
+                redirects.push(manuscript.redirect(route, onward));
                 continue;
             }
-            let mut page = manuscript.page(route, front_matter.clone());
-            page.window_title = directives::title(page.body.as_str());
-            pages.push(page);
+            pages.push(manuscript.page(route, front_matter.clone()));
             manuscripts.push(manuscript);
         }
         Ok(Sources {
+            key: material.key,
             folder: real_path(&self.root),
             outline: outline::outline(&pages, &manuscripts, faults),
             pages,

@@ -9,7 +9,6 @@ use foldhash::HashMap;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{limits, url};
-use crate::document::markdown::{self, Dialect};
 use crate::read::hierarchy::{self, Member};
 use crate::read::{Entry, Kind, Manuscript, Page, name};
 
@@ -118,11 +117,11 @@ fn adopt_by_title(
     manuscripts: &[&Manuscript],
     faults: &mut Vec<Diagnostic>,
 ) {
-    let title = |page: &Page| {
-        let heading = || markdown::first_heading(page.body.as_str(), &Dialect::default());
-        page.title.clone().or_else(heading).unwrap_or_else(|| name::label(&page.path))
+    let title = |(page, manuscript): (&Page, &&Manuscript)| {
+        let given = page.title.as_ref().or(manuscript.gist.heading.as_ref());
+        given.cloned().unwrap_or_else(|| name::label(&page.path))
     };
-    let titles: Vec<_> = pages.iter().map(title).collect();
+    let titles: Vec<_> = pages.iter().zip(manuscripts).map(title).collect();
     let member = |id: usize| Member {
         id,
         title: &titles[id],

@@ -5,7 +5,6 @@
 //! quite front matter.
 
 use crate::base::diagnostic::{Diagnostic, Location};
-use crate::base::url;
 use crate::base::value::Value;
 use crate::read::Manuscript;
 
@@ -27,8 +26,7 @@ impl Marker {
         }
         match front_matter.entries().find(|(key, value)| marks(key, value)) {
             Some((key, _)) => Some(Self::Near(manuscript.locate(key).line)),
-            None if !front_matter.is_nil() || !url::is_markdown(&manuscript.path) => None,
-            None => line_in(manuscript.body.as_str()).map(|line| Self::Near(Some(line))),
+            None => manuscript.gist.draft_line.map(|line| Self::Near(Some(line))),
         }
     }
 

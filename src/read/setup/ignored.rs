@@ -3,7 +3,8 @@
 //! Generated pages and plots are ignored, and so are secrets and private notes. What tells them
 //! apart is that the site links to the first kind. A mention in prose or code is no link.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use foldhash::HashSet;
@@ -11,11 +12,12 @@ use memchr::memmem;
 
 use super::draft::Marker;
 use crate::base::diagnostic::{Diagnostic, some_of};
+use crate::base::digest::Digest;
 use crate::base::url;
 use crate::disk::input::{Found, Input};
 use crate::document::{self, markdown::Dialect};
 use crate::project::settings::Settings;
-use crate::read::{Asset, Content, Listing, Manuscript, Sources};
+use crate::read::{Asset, Body, Content, Listing, Manuscript, Sources};
 
 /// The ignored files of a site, as they go from held back to named.
 pub struct Held<'a> {
@@ -64,18 +66,19 @@ impl<'a> Held<'a> {
     pub fn release(
         &mut self,
         sources: &Sources,
+        arranged: &[&Manuscript],
         mut read: impl FnMut(&Found) -> Option<Manuscript>,
     ) -> (Vec<Manuscript>, Vec<Asset>) {
         let (mut manuscripts, mut assets) = (Vec::new(), Vec::new());
         if !self.waiting.is_empty() {
-            self.follow_sources(sources);
+            self.follow_sources(sources, arranged);
         }
         while let Some(file) = self.named.pop() {
             match file {
                 File::Text(found) => {
                     let Some(manuscript) = read(found) else { continue };
                     if Marker::of(&manuscript).is_none() {
-                        self.follow_page(manuscript.body.as_str(), &[&manuscript.path]);
+                        self.follow_page(&manuscript.body, &[&manuscript.path]);
                     }
                     manuscripts.push(manuscript);
                 }
@@ -101,12 +104,19 @@ impl<'a> Held<'a> {
         Some(Diagnostic::note(message).in_file(folder).hint(hint))
     }
 
-    fn follow_sources(&mut self, sources: &Sources) {
-        let clues = self.clues(sources);
+    fn follow_sources(&mut self, sources: &Sources, manuscripts: &[&Manuscript]) {
+        let suspects = manuscripts.iter().filter(|manuscript| manuscript.gist.may_name_ignored);
+        let suspects: HashSet<_> = suspects.map(|manuscript| &manuscript.path).collect();
+        let places = self.waiting.values().flatten().flat_map(|file| folders(file.path()));
+        let places: HashSet<_> = places.collect();
         for page in &sources.pages {
-            let text = page.body.as_str();
-            if clues.iter().any(|clue| clue.find(text.as_bytes()).is_some()) {
-                self.follow_page(text, &[&page.path, &page.route.file]);
+            // From such an address, a link need not name the folder that holds the file.
+            let moved_in = || {
+                folders(&page.route.file)
+                    .any(|folder| places.contains(folder) && !page.path.starts_with(folder))
+            };
+            if suspects.contains(&page.path) || moved_in() {
+                self.follow_page(&page.body, &[&page.path, &page.route.file]);
             }
         }
         sources.assets.iter().for_each(|asset| self.follow_asset(asset));
@@ -119,30 +129,13 @@ impl<'a> Held<'a> {
         }
     }
 
-    /// Words of which a page must hold one to link to a waiting file. They spare most a parse.
-    fn clues(&self, sources: &Sources) -> Vec<memmem::Finder<'a>> {
-        fn folders(path: &str) -> impl Iterator<Item = &str> {
-            path.match_indices('/').map(|(slash, _)| &path[..slash])
-        }
-        let places = sources.pages.iter().flat_map(|page| [&page.path, &page.route.file]);
-        let inhabited: HashSet<_> = places.flat_map(|place| folders(place)).collect();
-        let clue = |file: &File<'a>| {
-            let path = file.path();
-            let whole = if url::is_markdown(path) { url::split_extension(path).0 } else { path };
-            // A link has to name the first folder that holds no page.
-            let part = folders(path).find(|folder| !inhabited.contains(folder)).unwrap_or(whole);
-            let may_be_encoded = |c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '-';
-            url::file_name(part).split(may_be_encoded).max_by_key(|word| word.len())
-        };
-        let clues: HashSet<_> = self.waiting.values().flatten().filter_map(clue).collect();
-        clues.into_iter().map(memmem::Finder::new).collect()
-    }
-
-    fn follow_page(&mut self, text: &str, places: &[&str]) {
-        if self.waiting.is_empty() {
+    fn follow_page(&mut self, body: &Body, places: &[&str]) {
+        // A page that cannot be read is reported when it is parsed.
+        let Some(Ok(text)) = (!self.waiting.is_empty()).then(|| body.quote(self.input)) else {
             return;
-        }
-        for link in &document::from_markdown(&with_plain_urls(text), self.dialect).0.links {
+        };
+        for link in &document::from_markdown(&with_plain_urls(text.as_str()), self.dialect).0.links
+        {
             self.follow(&link.url, places);
         }
     }
@@ -191,6 +184,47 @@ impl<'a> Held<'a> {
             }
         }
     }
+}
+
+/// Words of which a page must hold one to link to a file that is held back. They spare most pages a
+/// second parse.
+#[derive(Debug, Default)]
+pub struct Clues {
+    words: Vec<memmem::Finder<'static>>,
+    pub key: Digest,
+}
+
+impl Clues {
+    pub fn new(listing: &Listing) -> Self {
+        let texts = listing.held_texts.iter().map(|found| &found.path);
+        let held = texts.chain(listing.held_assets.iter().map(|asset| &asset.path));
+        let inhabited = LazyCell::new(|| -> HashSet<_> {
+            listing.texts.iter().flat_map(|found| folders(&found.path)).collect()
+        });
+        let words: BTreeSet<_> = held.filter_map(|path| clue(path, &inhabited)).collect();
+        let key = Digest::of(&words);
+        Self {
+            words: words.iter().map(|word| memmem::Finder::new(word).into_owned()).collect(),
+            key,
+        }
+    }
+
+    pub fn are_in(&self, text: &str) -> bool {
+        self.words.iter().any(|word| word.find(text.as_bytes()).is_some())
+    }
+}
+
+/// A word that every link to `path` has, from a page in one of the `inhabited` folders.
+fn clue<'a>(path: &'a str, inhabited: &HashSet<&str>) -> Option<&'a str> {
+    let whole = if url::is_markdown(path) { url::split_extension(path).0 } else { path };
+    // A link has to name the first folder that holds no page.
+    let part = folders(path).find(|folder| !inhabited.contains(folder)).unwrap_or(whole);
+    let may_be_encoded = |c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '-';
+    url::file_name(part).split(may_be_encoded).max_by_key(|word| word.len())
+}
+
+fn folders(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[..slash])
 }
 
 fn as_markdown(path: &str) -> String {

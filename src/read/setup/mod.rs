@@ -2,21 +2,26 @@
 
 pub(super) mod draft;
 mod ignored;
+mod manuscripts;
 mod selection;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::draft::Marker;
+pub use self::ignored::Clues;
 use self::ignored::Held;
+use self::manuscripts::Reading;
 use self::selection::Selection;
 use super::{
     Asset, Content, Format, Listing, Manuscript, Material, Redirect, Sources, data, diagrams,
     jekyll, mdbook, plain,
 };
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::digest::Digest;
 use crate::base::url;
-use crate::base::value::Value;
+use crate::base::value::{Value, Yaml};
+use crate::disk::cache::Cache;
 use crate::disk::input::{self, Found, Input};
 use crate::disk::output;
 use crate::document::markdown::Dialect;
@@ -31,6 +36,8 @@ pub struct Setup {
     /// The real path of the folder that holds the pages.
     pub folder: PathBuf,
     format: Box<dyn Format>,
+    /// Covers what decides how a file is read.
+    reading_key: Digest,
     requests: Requests,
     excluded: Selection,
     /// What is published even if git ignores it.
@@ -74,6 +81,11 @@ impl Setup {
         dialect.smart_punctuation = requests.smart_punctuation.unwrap_or(dialect.smart_punctuation);
         dialect.icons &= !settings.loads_font_awesome();
         Ok(Self {
+            reading_key: Digest::of(&(
+                &dialect,
+                format.yaml() == Yaml::V1_1,
+                has(&[mdbook::CONFIG_FILE]),
+            )),
             settings: settings.into(),
             dialect,
             excluded: Selection::new(&requests.exclude, &folder, input, faults),
@@ -97,6 +109,7 @@ impl Setup {
             held_texts.extend(texts.extract_if(.., |found| is_held(&found.path, &found.file)));
             held_assets.extend(assets.extract_if(.., |asset| is_held(&asset.path, &asset.file)));
         }
+        listing.clues = Clues::new(&listing);
         for (path, file) in &self.requests.files {
             if !listing.assets.iter().any(|asset| asset.path == *path) {
                 listing.assets.push(Asset {
@@ -114,56 +127,60 @@ impl Setup {
         data::load(source, self.format.yaml(), input, faults)
     }
 
-    /// Reads one of the listing's texts. One that cannot be read is reported and left out.
-    pub fn read(
-        &self,
-        found: &Found,
-        input: &Input,
-        faults: &mut Vec<Diagnostic>,
-    ) -> Option<Manuscript> {
-        let read = input
-            .text(&found.file)
-            .and_then(|text| self.format.read(&found.path, &found.file, text));
-        read.map_err(|fault| faults.push(fault)).ok()
-    }
-
-    /// Takes text that a hook made as if it stood at `path` among the pages.
-    pub fn adopt(&self, path: &str, text: String) -> Result<Manuscript> {
-        let Some(path) = url::join("", &url::composed(path)).filter(|path| url::is_markdown(path))
-        else {
-            let message = format!("a generated page cannot be called `{path}`");
-            return Err(Diagnostic::error(message)
-                .hint("use a relative path that ends in `.md`, without `..`"));
-        };
-        let file: Arc<Path> = self.folder.join(&path).into();
-        Ok(Manuscript::split(&path, &file, input::normalized(text), self.format.yaml())?
-            .generated())
-    }
-
-    /// Gives each page its route and its place in the outline.
+    /// Gives each page its route and its place in the outline. The sources of an earlier build
+    /// serve until more than a body changes.
     pub fn arrange(
         &self,
-        manuscripts: Vec<&Manuscript>,
-        listing: &Listing,
-        data: &Value,
+        (read, generated): (&[Arc<Reading>], &[Vec<Manuscript>]),
+        (listing, data): (&Listing, &Value),
         project: &Project,
         input: &Input,
+        cache: &Cache,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Arc<Sources>> {
+        let key =
+            input.era.and(read.iter().map(|read| read.key).collect()).and(Digest::of(generated));
+        cache.try_recall(key, faults, |faults| {
+            let manuscripts = read.iter().filter_map(|read| read.manuscript.as_ref());
+            let material = Material {
+                key,
+                manuscripts: manuscripts.chain(generated.iter().flatten()).collect(),
+                assets: &listing.assets,
+                data,
+                settings: &self.settings,
+                package: project.package.as_ref(),
+                input,
+            };
+            self.arrange_anew(material, listing, project, cache, faults)
+        })
+    }
+
+    fn arrange_anew(
+        &self,
+        material: Material,
+        listing: &Listing,
+        project: &Project,
+        cache: &Cache,
         faults: &mut Vec<Diagnostic>,
     ) -> Result<Sources> {
+        let (manuscripts, input) = (material.manuscripts.clone(), material.input);
         let arrange = |mut manuscripts: Vec<&Manuscript>, assets: &[Asset]| {
             let mut faults = Vec::new();
             manuscripts.retain(|manuscript| {
                 let marker = Marker::of(manuscript).filter(|_| !listing.shows_drafts);
                 marker.inspect(|marker| faults.extend(marker.note(manuscript))).is_none()
             });
-            let (settings, package) = (&self.settings, project.package.as_ref());
-            let material = Material { manuscripts, assets, data, settings, package, input };
+            let material = Material { manuscripts, assets, ..material };
             (self.format.arrange(material, &mut faults), faults)
         };
         let mut arranged = arrange(manuscripts.clone(), &listing.assets);
         let mut held = Held::new(listing, &self.settings, &self.dialect, input);
         if let (Ok(sources), _) = &arranged {
-            let (texts, assets) = held.release(sources, |found| self.read(found, input, faults));
+            let (texts, assets) = held.release(sources, &manuscripts, |Found { path, file }| {
+                // Its gist is no part of the key, so an edit to it has to count as a wider change.
+                _ = input.admit(file);
+                self.read(listing, (path, file), input, cache, faults).manuscript.clone()
+            });
             if !texts.is_empty() || !assets.is_empty() {
                 let mut manuscripts: Vec<_> = manuscripts.into_iter().chain(&texts).collect();
                 if !texts.is_empty() {

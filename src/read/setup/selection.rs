@@ -59,7 +59,6 @@ impl Selection {
 
 impl Setup {
     /// Warns of each draft or excluded page that went into `text`, the expansion of the file `page`.
-    #[expect(dead_code, reason = "expansion does not call it yet")]
     pub fn check_includes(
         &self,
         text: &Text,

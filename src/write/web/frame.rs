@@ -98,9 +98,7 @@ impl Frame {
             let neighbour = |page: Option<PageId>| Some(entry(navigation.node(page?)?));
             Digest::from_iter([
                 self.key,
-                Digest::of(&(&page.path, &page.route, &page.front_matter, site.title(id))),
-                Digest::of(&(&page.window_title, &page.description, &page.modified)),
-                Digest::of(&(page.generated, page.has_sidebar)),
+                Digest::of(&(page, site.title(id))),
                 Digest::of(&(seo::canonical(site, page), seo::image(site, page))),
                 self.sidebar.branch_digest(navigation.node(id)),
                 self.breadcrumbs(site, id).map(entry).collect(),

@@ -74,7 +74,6 @@ fn an_excluded_chapter_leaves_no_title_and_no_gap() {
 }
 
 #[test]
-#[ignore = "expansion does not check includes yet"]
 fn including_a_withheld_page_is_a_warning() {
     let page = "{{#include a.md:4:}} {{#include b.md}} {{#include _c.md}}";
     let jekyll =

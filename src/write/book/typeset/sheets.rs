@@ -173,7 +173,7 @@ fn missing_glyphs(
     let mut pages =
         typesetter.book.pieces[run].iter().filter_map(|piece| Some(piece.placed()?.page));
     for page in pages.clone() {
-        let text = site.parsed[page].text().as_str();
+        let text = site.parsed[page].text();
         let all = text.chars().chain(site.document(page).text.chars());
         let own: BTreeSet<_> = all.filter(|c| missing.contains(c)).collect();
         if !own.is_empty() {

@@ -81,7 +81,7 @@ impl<'a> Resources<'a> {
         for piece in &book.pieces {
             letters.count(&piece.title);
             if let Some(placed) = piece.placed() {
-                letters.count(book.site.parsed[placed.page].text().as_str());
+                letters.count(book.site.parsed[placed.page].text());
             }
         }
         let scripts = ScriptFonts::choose(fonts.book(), &letters, &book.language, &settings.fonts);

@@ -198,7 +198,7 @@ impl<'a> Writer<'a> {
         self.page.top_level = levels.map(|(_, heading)| heading.level).min().unwrap_or(2);
         self.page.headings = headings().map(|(index, heading)| (&*heading.id, index)).collect();
         self.formulas = Formulas::new(&root, &book.dialect.macros);
-        let text = site.parsed[page].text().as_str();
+        let text = site.parsed[page].text();
         self.page.has_right_to_left |= !text.is_ascii() && text.contains(is_right_to_left);
         self.notes = Notes::take(&mut root);
 
@@ -319,6 +319,6 @@ impl<'a> Writer<'a> {
 
     /// The text of the page from `offset` on.
     fn source_from(&self, offset: usize) -> Option<&'a str> {
-        self.typesetter.book.site.parsed[self.page.placed?.page].text().as_str().get(offset..)
+        self.typesetter.book.site.parsed[self.page.placed?.page].text().get(offset..)
     }
 }
