@@ -182,14 +182,14 @@ test("a logo has its own form in the dark scheme", async () => {
 
 test("a diagram can be read on a phone and in the dark", async (context) => {
   const chart = `flowchart LR\n${["Dig", "Wedge", "Throw", "Trim", "Dry", "Glaze", "Fire"].join(" --> ")}`;
-  const { online } = buildSite({ "index.md": `# Home\n\n${fence("mermaid", chart)}`, "steps.mmd": chart });
+  const home = `# Home\n\n${fence("mermaid", chart)}<iframe src="steps.svg"></iframe>\n`;
+  const { online } = buildSite({ "index.md": home, "steps.mmd": chart });
   if (!fs.existsSync(path.join(online, "steps.svg"))) return context.skip("this build cannot draw diagrams");
   await withPage(await serve(online), { ...PHONE, colorScheme: "dark" }, async ({ page, visit }) => {
     await visit("");
     assert.ok((await page.locator(".diagram text", { hasText: "Wedge" }).boundingBox()).height >= 11);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
-    await visit("steps.svg");
-    assert.equal(await background(page.locator("svg").first()), "rgb(21, 23, 28)");
+    assert.equal(await background(page.frameLocator("iframe").locator("svg").first()), "rgb(21, 23, 28)");
   });
 });
 
