@@ -60,7 +60,6 @@ mod expand;
 mod pipeline;
 mod project;
 mod read;
-#[allow(dead_code, unused_imports, reason = "no stage asks it yet")]
 mod rustdoc;
 pub mod schedule;
 mod site;
@@ -69,7 +68,7 @@ mod testing;
 mod write;
 
 pub use crate::api::build::Build;
-pub use crate::api::hooks::{Generator, HookResult, Inspector};
+pub use crate::api::hooks::{Generator, HookResult, Inspector, Transformer};
 pub use crate::api::report::Report;
 pub use crate::api::view::{Heading, Link, Page};
 pub use crate::base::diagnostic::{Diagnostic, Location, Severity};

@@ -12,14 +12,13 @@ use crate::base::digest::Digest;
 use crate::disk::cache::Cache;
 use crate::disk::input::{Found, Input};
 use crate::disk::output::{self, Changes, Output, State};
-use crate::document::markdown::Dialect;
 use crate::document::{self, Parser};
 use crate::expand::Expanded;
 use crate::project::Project;
 use crate::project::settings::Overrides;
 use crate::read::Setup;
 use crate::schedule::{Graph, Inputs, Note, Observer, Pool, Record, Task};
-use crate::site::{Navigation, Resolver, Routes, Site};
+use crate::site::{Access, Api, Navigation, Resolver, Routes, Site};
 use crate::write::book::{Book, Plan};
 use crate::write::search;
 use crate::write::web::{self, Bundle, Engine, Renderer, Theme};
@@ -46,7 +45,6 @@ pub struct Outcome {
     pub site: Option<Arc<Site>>,
     /// Absent if the build failed, and left the trees as they were.
     pub changes: Option<Changes>,
-    pub dialect: Dialect,
     pub has_pdf: bool,
 }
 
@@ -92,7 +90,8 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     // Texts and documents
     let inputs = (setup, listing, sources);
     let expanded = graph.map("expand", inputs, |(.., sources)| sources.pages.len(), |cx, (setup, listing, sources), page| {
-        Expanded::of((setup, listing, sources), page, input, cache, cx.notes())
+        let expanded = Expanded::of((setup, listing, sources), page, input, cache, cx.notes())?;
+        hooks.transform(&sources.pages[page], expanded, (&setup.folder, input), cx.notes())
     });
     let parser = graph.task("dialect", (setup, state), |_, (setup, _)| Ok(Parser::new(&setup.dialect, cache.clone())));
     let parsed = graph.map("parse", (expanded, parser), |(expanded, _)| expanded.len(), |cx, (expanded, parser), page| {
@@ -103,11 +102,16 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let routes = graph.shared_task("routes", (setup, sources), |cx, (setup, sources)| {
         cache.try_recall(sources.key, cx.notes(), |faults| Routes::new(setup.settings.clone(), &sources, faults))
     });
-    let inputs = (setup, sources, routes, parsed);
-    let resolver = graph.task("facts", inputs, |cx, (setup, sources, routes, parsed)| {
+    let api = graph.task("api", (setup, sources, routes, parsed), |cx, (setup, sources, routes, parsed)| {
+        let force = job.output.is_some_and(|options| options.force);
+        let access = Access { project, input, allowed: &overrides.allow_run, force };
+        Ok(Api::new(access, &setup.settings, (&sources, &routes, &parsed), cx.notes()))
+    });
+    let inputs = (setup, sources, routes, parsed, api);
+    let resolver = graph.task("facts", inputs, |cx, (setup, sources, routes, parsed, api)| {
         cx.notes().extend(document::undrawn_diagrams(&sources, &parsed));
         cx.notes().extend(document::site_wide_problem(&parsed));
-        Ok(Resolver { settings: setup.settings.clone(), sources, routes, parsed, input: input.clone() })
+        Ok(Resolver { settings: setup.settings.clone(), sources, routes, parsed, api, input: input.clone() })
     });
     let navigation = graph.shared_task("navigate", resolver, |_, resolver| Ok(Navigation::of(&resolver, cache)));
     let links = graph.map("link", resolver, |resolver| resolver.parsed.len(), |_, resolver, page| {
@@ -121,7 +125,7 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let renderer = graph.task("frame", (site, engine, bundle, data), |_, (site, engine, bundle, data)| {
         Ok(Renderer::new(site, engine, bundle, data, cache))
     });
-    let groups = graph.task("search ids", site, |_, site| Ok(search::Groups::new(&site, Vec::<search::Item>::new())));
+    let groups = graph.task("search ids", site, |_, site| Ok(search::Groups::new(&site, web::api_items(&site))));
     let inputs = (site, groups, output);
     let scanned = graph.map("index", inputs, |(_, groups, _)| groups.count(), |_, (site, groups, output), group| {
         search::index(site, groups, group, output)
@@ -150,12 +154,15 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let assets = graph.map("assets", (site, output), |(site, _)| site.asset_count(), |cx, (site, output), asset| {
         web::asset(site, site.asset(asset), input, output, &output.cache, cx.notes())
     });
+    let api_files = graph.map("api pages", (site, output), |(site, _)| site.api.contents.files.len(), |cx, (site, output), file| {
+        web::api_file(site, file, output, cx.notes())
+    });
     let inspected = graph.map("inspect", (site, output), |_| hooks.inspectors.len(), |cx, (site, output), hook| {
         hooks.inspect(hook, site, output, cx.notes())
     });
 
     // Trees
-    let inputs = (output, pages, assets, extras, search, html, pdf, inspected);
+    let inputs = (output, pages, (assets, api_files), extras, search, html, pdf, inspected);
     let changes = graph.task("commit", inputs, |cx, (output, ..)| output.commit(cx.notes()));
 
     let run = graph.run(pool, observer);
@@ -163,7 +170,6 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     Outcome {
         site: run.get(site),
         changes: run.get(changes).as_deref().copied(),
-        dialect: run.get(setup).map(|setup| setup.dialect.clone()).unwrap_or_default(),
         has_pdf: run.get(pdf).is_some_and(|has_pdf| *has_pdf),
         diagnostics: run.notes,
         records: run.records,

@@ -6,7 +6,7 @@ use std::time::{Instant, SystemTime};
 use std::{env, fmt};
 
 use crate::api::history::History;
-use crate::api::hooks::{Generator, HookResult, Hooks, Inspector};
+use crate::api::hooks::{Generator, HookResult, Hooks, Inspector, Transformer};
 use crate::api::report::Report;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::disk::input::{Bounds, Input};
@@ -143,6 +143,15 @@ impl Build {
         self
     }
 
+    /// Lets the book's preprocessor called `name` run, or with `"cargo"` lets API links be checked.
+    ///
+    /// Either runs code from the project, so a site's own settings cannot do this. A package's own
+    /// build script, tests and programs may run Cargo without asking.
+    pub fn allow_run(mut self, name: impl Into<String>) -> Self {
+        self.overrides.allow_run.push(name.into());
+        self
+    }
+
     /// Adds a task that makes pages, before any page has its place.
     ///
     /// ```no_run
@@ -159,6 +168,24 @@ impl Build {
         hook: impl Fn(&mut Generator) -> HookResult + Send + Sync + 'static,
     ) -> Self {
         self.hooks.generators.push(Arc::new(hook));
+        self
+    }
+
+    /// Adds a step that rewrites each page's Markdown, after its includes and before it is parsed.
+    ///
+    /// ```no_run
+    /// trifold::Build::new()
+    ///     .transform(|page| {
+    ///         page.replace("{{TRACKER}}", "https://example.org/kiln/issues");
+    ///         Ok(())
+    ///     })
+    ///     .build_script();
+    /// ```
+    pub fn transform(
+        mut self,
+        hook: impl Fn(&mut Transformer) -> HookResult + Send + Sync + 'static,
+    ) -> Self {
+        self.hooks.transformers.push(Arc::new(hook));
         self
     }
 

@@ -1,7 +1,6 @@
 //! What a user of the crate holds: a build with its hooks, and the report of it.
 
 pub mod build;
-#[cfg(feature = "cli")]
 pub mod github;
 pub mod history;
 pub mod hooks;

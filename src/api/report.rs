@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::api::github;
 use crate::api::view::Page;
 use crate::base::diagnostic::{Diagnostic, Severity};
+use crate::base::url;
 use crate::disk::input::{Input, Reads, real_path};
 use crate::disk::output::{Changes, Tree};
-use crate::document::markdown::Dialect;
 use crate::pipeline::{Job, Outcome};
 use crate::schedule::Record;
 use crate::site::Site;
@@ -27,18 +28,18 @@ pub struct Report {
     trees: Vec<(Tree, PathBuf)>,
     pdf: Option<PathBuf>,
     is_strict: bool,
+    workspace: Option<PathBuf>,
     /// Absent if the build failed before it was linked.
     pub(crate) site: Option<Arc<Site>>,
     /// Absent if the build failed, and left the trees as they were.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command shows it"))]
     pub(crate) changes: Option<Changes>,
-    pub(crate) dialect: Dialect,
     pub(crate) reads: Reads,
 }
 
 impl Report {
     pub(crate) fn new(outcome: Outcome, job: &Job, is_strict: bool, duration: Duration) -> Self {
-        let Outcome { diagnostics, records, site, changes, dialect, has_pdf } = outcome;
+        let Outcome { diagnostics, records, site, changes, has_pdf } = outcome;
         let mut reads = job.input.take_reads();
         reads.files.extend(job.project.manifests.iter().cloned());
 
@@ -64,9 +65,9 @@ impl Report {
             trees,
             pdf,
             is_strict,
+            workspace: job.project.workspace.clone(),
             site,
             changes,
-            dialect,
             reads,
         }
     }
@@ -90,7 +91,7 @@ impl Report {
     pub fn assert_clean(&self) {
         let count = self.count_from(Severity::Warning);
         let plural = if count == 1 { "" } else { "s" };
-        assert!(count == 0, "the documentation has {count} fault{plural}\n\n{self}");
+        assert!(count == 0, "the documentation has {count} fault{plural}\n\n{}", self.account());
     }
 
     /// The errors and warnings, in the order of the tasks and then of the pages.
@@ -128,6 +129,24 @@ impl Report {
     /// How long the build took.
     pub fn duration(&self) -> Duration {
         self.duration
+    }
+
+    /// The diagnostics with paths from the workspace's root, which is where Cargo's own start.
+    pub(crate) fn in_workspace(&self) -> Vec<Diagnostic> {
+        let mut diagnostics = self.diagnostics.clone();
+        for place in diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.location.as_mut()) {
+            let real = real_path(&place.file);
+            if let Some(root) = self.workspace.as_ref().filter(|&root| real != *root) {
+                place.file = url::between(root, &real).into();
+            }
+        }
+        diagnostics
+    }
+
+    /// Every diagnostic, for the output of a test that has failed.
+    pub(crate) fn account(&self) -> String {
+        let rendered = self.in_workspace().into_iter().map(|fault| fault.render(false) + "\n\n");
+        rendered.chain([github::annotations(&self.diagnostics)]).collect()
     }
 
     fn count_from(&self, least: Severity) -> usize {

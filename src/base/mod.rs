@@ -6,6 +6,8 @@ pub mod digest;
 pub mod escape;
 pub mod glob;
 pub mod limits;
+mod rewrite;
+pub mod rust_path;
 pub mod text;
 pub mod url;
 pub mod value;

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::base::diagnostic::Location;
+use crate::base::{boundary, rewrite};
 
 /// Text with its origins.
 #[derive(Clone, Debug, Default)]
@@ -61,6 +62,34 @@ impl Text {
         }
         self.content.push_str(&other.content);
         self.breaks.take();
+    }
+
+    /// `new`, with the origins of the lines of this text that it was made from.
+    pub fn rewritten(&self, new: &str) -> Self {
+        let mut text = Self::default();
+        text.push_rewritten(self, 0..self.content.len(), new);
+        text
+    }
+
+    /// Appends `new`, which was made from a part of `old`.
+    pub fn push_rewritten(&mut self, old: &Self, part: Range<usize>, new: &str) {
+        let (old_lines, new_lines) = (
+            Vec::from_iter(old.content[part.clone()].split('\n')),
+            Vec::from_iter(new.split('\n')),
+        );
+        // A line's margin may come from the page around an include, but its end never does.
+        let ends = Vec::from_iter(old_lines.iter().scan(part.start, |start, line| {
+            Some(std::mem::replace(start, *start + line.len() + 1) + line.len().saturating_sub(1))
+        }));
+        let origins = rewrite::origins(&old_lines, &new_lines);
+        for (line, index) in new.split_inclusive('\n').zip(origins) {
+            let Some(file) = old.file_at(ends[index]) else {
+                self.push_computed(line, &Path::new("").into(), 1);
+                continue;
+            };
+            let is_same = line.trim_end_matches('\n') == old_lines[index];
+            self.push_stretch(line, file, old.line_at(ends[index]), is_same);
+        }
     }
 
     /// Marks all from `start` on as one of the [HTML parts](Self::html_parts).
@@ -142,23 +171,35 @@ impl Text {
         /// Counting characters in a longer line, once per fault in it, would be quadratic.
         const LONGEST_LINE: usize = 1000;
 
-        let offset = self.content.floor_char_boundary(offset);
+        let offset = boundary::floor(&self.content, offset);
         let Some(stretch) = self.stretch_at(offset) else { return Location::file("") };
         if !stretch.verbatim {
             return Location::line(&stretch.file, stretch.line);
         }
-        let breaks = self
-            .breaks
-            .get_or_init(|| memchr::memchr_iter(b'\n', self.content.as_bytes()).collect());
-        let lines_before = |offset| breaks.partition_point(|&at| at < offset);
-        let line = lines_before(offset);
-        let line_start = line.checked_sub(1).map_or(0, |previous| breaks[previous] + 1);
+        let line = self.lines_before(offset);
+        let line_start = line.checked_sub(1).map_or(0, |previous| self.breaks()[previous] + 1);
         // A line that begins in another stretch has another shape in its file.
         let countable = line_start >= stretch.start && offset - line_start <= LONGEST_LINE;
         Location {
             column: countable.then(|| self.content[line_start..offset].chars().count() + 1),
-            ..Location::line(&stretch.file, stretch.line + line - lines_before(stretch.start))
+            ..Location::line(&stretch.file, self.line_at(offset))
         }
+    }
+
+    /// The line, in its own file, of the byte at `offset`.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.stretch_at(offset).map_or(1, |stretch| match stretch.verbatim {
+            true => stretch.line + self.lines_before(offset) - self.lines_before(stretch.start),
+            false => stretch.line,
+        })
+    }
+
+    fn lines_before(&self, offset: usize) -> usize {
+        self.breaks().partition_point(|&at| at < offset)
+    }
+
+    fn breaks(&self) -> &[usize] {
+        self.breaks.get_or_init(|| memchr::memchr_iter(b'\n', self.content.as_bytes()).collect())
     }
 
     fn stretch_at(&self, offset: usize) -> Option<&Stretch> {

@@ -4,8 +4,7 @@
 //! runs `cargo test --doc`, with a stand-in for rustdoc that swaps the library for the examples.
 
 use std::env;
-use std::ffi::OsString;
-use std::path::MAIN_SEPARATOR;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::examples::Examples;
@@ -13,13 +12,28 @@ use crate::api::build::{Build, Session, package_folder};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
 use crate::disk::output::{self, STATE};
-use crate::project::Project;
+use crate::project::{self, Project, program};
 
-/// Runs the examples and returns what rustdoc printed. If one fails, that is the error's message.
-pub fn run(build: &Build, cargo_arguments: &[&str]) -> Result<String> {
+const SHIM: &str = include_str!("rustdoc_shim.rs");
+
+/// What came of examples that all passed.
+#[derive(Debug, Default, PartialEq)]
+pub struct Passed {
+    /// What rustdoc printed.
+    pub printed: String,
+    pub ran: usize,
+    pub ignored: usize,
+    /// Those that a filter among the arguments left out.
+    pub filtered: usize,
+}
+
+/// Runs the examples. If one fails, the error's message is what rustdoc printed.
+pub fn run(build: &Build, cargo_arguments: &[&str]) -> Result<Passed> {
     let package = package_folder()
         .ok_or_else(|| Diagnostic::error("examples can only be tested under `cargo test`"))?;
     let project = Project::of_package(&package, build.source.as_deref(), build.out.as_deref())?;
+    // No example depends on where the API links lead.
+    let project = Project { subjects: Vec::new(), ..project };
     let session = Session {
         history: &Default::default(),
         project: &project,
@@ -29,54 +43,80 @@ pub fn run(build: &Build, cargo_arguments: &[&str]) -> Result<String> {
     };
     let report = build.clone().dry_run(true).strict(false).run_with(&session);
     if !report.is_success() {
-        return Err(Diagnostic::error(report.to_string()));
+        return Err(Diagnostic::error(report.account()));
     }
     let examples = Examples::of(&report, &project);
-    if examples.is_empty() {
-        return Ok(String::new());
+    if examples.count() == 0 {
+        return Ok(Passed::default());
     }
     // Two tests may do this at once, with different features.
     let purpose = Digest::of(&(&project.source, cargo_arguments)).short();
     let folder = &project.out.join(STATE).join("examples").join(purpose);
     let root = examples.write(folder)?;
 
-    let source = folder.join("shim.rs");
-    let shim = source.with_extension(env::consts::EXE_EXTENSION);
-    output::write_file(&source, include_bytes!("rustdoc_shim.rs"))?;
-    printed(Command::new(tool("RUSTC")).arg("--edition=2021").arg(&source).arg("-o").arg(&shim))?;
-
-    let mut cargo = Command::new(tool("CARGO"));
-    cargo
-        .args(["test", "--doc", "--offline", "--quiet"])
-        .args(cargo_arguments)
-        .current_dir(package);
+    let mut cargo = Command::new(program::path("cargo"));
+    cargo.args(["test", "--doc", "--quiet", "--color=never"]).args(selection(cargo_arguments));
+    cargo.args(cargo_arguments).current_dir(package);
     cargo.envs(project.target.iter().map(|target| ("CARGO_TARGET_DIR", target)));
-    cargo.env("RUSTDOC", &shim);
-    cargo.env("TRIFOLD_SHIM_RUSTDOC", tool("RUSTDOC")).env("TRIFOLD_SHIM_ROOT", root);
-    let unshadowed = |text: String| {
-        let layers = examples.layers(folder).into_iter();
-        layers.fold(text, |text, layer| {
-            text.replace(&format!("{}{MAIN_SEPARATOR}", layer.display()), "")
-        })
-    };
-    printed(&mut cargo).map(unshadowed).map_err(|error| {
+    cargo.env("RUSTDOC", shim(folder)?).env("TRIFOLD_SHIM_RUSTDOC", program::path("rustdoc"));
+    let printed = printed(cargo.env("TRIFOLD_SHIM_ROOT", root)).map_err(|error| {
         match error.message.contains("no library targets") {
             true => Diagnostic::error("rustdoc tests examples only against a library")
                 .hint("add a `src/lib.rs`, which may be empty"),
-            false => Diagnostic::error(unshadowed(error.message)),
+            false => Diagnostic::error(examples.relocate(&error.message, folder)),
         }
-    })
+    })?;
+
+    let passed = Passed::tally(examples.relocate(&printed, folder));
+    let (seen, found) = (passed.ran + passed.ignored + passed.filtered, examples.count());
+    if seen < found {
+        let message = format!("rustdoc saw {seen} of the {found} examples\n\n{}", passed.printed);
+        return Err(Diagnostic::error(message));
+    }
+    Ok(passed)
 }
 
-/// The program that the variable `name` overrides.
-fn tool(name: &str) -> OsString {
-    env::var_os(name).unwrap_or_else(|| name.to_lowercase().into())
+impl Passed {
+    /// Adds up the summaries in what rustdoc printed. It may run the examples in several groups.
+    fn tally(printed: String) -> Self {
+        let count = |outcome: &str| {
+            let summaries =
+                printed.lines().filter_map(|line| line.strip_prefix("test result: ok. "));
+            let figures = summaries.flat_map(|summary| summary.split("; "));
+            figures.filter_map(|figure| figure.strip_suffix(outcome)?.parse::<usize>().ok()).sum()
+        };
+        let (ran, ignored, filtered) =
+            (count(" passed"), count(" ignored"), count(" filtered out"));
+        Self { printed, ran, ignored, filtered }
+    }
+}
+
+/// The argument that keeps Cargo to the package under test, unless the caller chose another.
+fn selection(arguments: &[&str]) -> Option<String> {
+    let chooses = |argument: &&str| {
+        ["-p", "--package", "--workspace"].iter().any(|flag| argument.starts_with(flag))
+    };
+    if arguments.iter().take_while(|argument| **argument != "--").any(chooses) {
+        return None;
+    }
+    let [name, version] = ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(|name| env::var(name).ok());
+    Some(format!("--package={}@{}", name?, version?))
+}
+
+/// The stand-in for rustdoc, which is compiled into `folder` the first time.
+fn shim(folder: &Path) -> Result<PathBuf> {
+    let source = folder.join("shim.rs");
+    let shim = source.with_extension(env::consts::EXE_EXTENSION);
+    if !shim.is_file() || !project::read(&source).is_ok_and(|text| text == SHIM) {
+        output::write_file(&source, SHIM.as_bytes())?;
+        let mut rustc = Command::new(program::path("rustc"));
+        printed(rustc.arg("--edition=2021").arg(&source).arg("-o").arg(&shim))?;
+    }
+    Ok(shim)
 }
 
 fn printed(command: &mut Command) -> Result<String> {
-    let output = command.output().map_err(|error| {
-        Diagnostic::error(format!("cannot run `{}`: {error}", command.get_program().display()))
-    })?;
+    let output = program::output(command)?;
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     if output.status.success() { Ok(text) } else { Err(Diagnostic::error(text)) }
 }

@@ -11,10 +11,11 @@ mod terminal;
 mod watch;
 
 use std::env;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use self::directive::Directives;
+use self::doctest::Passed;
 use self::examples::Examples;
 use self::terminal::Audience;
 use crate::api::build::{Build, Session, package_folder};
@@ -49,7 +50,8 @@ impl Build {
     /// Runs the site's Rust examples as doctests of the package's library, from a test.
     ///
     /// This is for packages that have no [build script](Self::build_script). It runs
-    /// `cargo test --doc` with `cargo_arguments`, which is the place for `--features`.
+    /// `cargo test --doc` with `cargo_arguments`, which is the place for `--features`, and says
+    /// how many examples ran.
     ///
     /// ```no_run
     /// trifold::Build::new().test_examples(&["--all-features"]);
@@ -57,11 +59,16 @@ impl Build {
     ///
     /// # Panics
     ///
-    /// With rustdoc's output if an example fails, and if the site has errors.
+    /// With rustdoc's output if an example fails or is missed, and if the site has errors.
     #[track_caller]
     pub fn test_examples(&self, cargo_arguments: &[&str]) {
         match doctest::run(self, cargo_arguments) {
-            Ok(printed) => print!("{printed}"),
+            Ok(Passed { printed, ran, ignored, .. }) => {
+                print!("{printed}");
+                // A test's own output is hidden when it passes, and this should be seen.
+                let ran = progress::counted(ran, "example");
+                _ = writeln!(io::stderr(), "trifold: {ran} passed, {ignored} ignored");
+            }
             Err(fault) => panic!("the documentation's examples do not pass\n\n{fault}"),
         }
     }
@@ -109,7 +116,8 @@ impl Script {
         if report.is_success() && !build.dry_run {
             announce(&report, &project, audience, cargo);
         }
-        self.offer(&Examples::of(&report, &project), cargo)
+        let library = env::var("CARGO_PKG_NAME").unwrap_or_default().replace('-', "_");
+        self.offer(&Examples::of(&report, &project).aligned_with_includes(&library), cargo)
     }
 
     fn build(&self, build: &Build, project: &Project, audience: &Audience) -> Result<Report> {
@@ -130,10 +138,10 @@ impl Script {
     }
 
     fn report(&self, report: &Report, cargo: &mut Directives) -> Result<()> {
-        let unshown = cargo.report(report.diagnostics());
+        let unshown = cargo.report(&report.in_workspace());
         if unshown > 0 {
             let list = self.scratch.join("trifold-diagnostics.txt");
-            output::write_file(&list, report.to_string().as_bytes())?;
+            output::write_file(&list, report.account().as_bytes())?;
             cargo.say(&format!("and {unshown} more: the full list is in {}", list.display()));
         }
         if !report.is_success() && !report.diagnostics().iter().any(Diagnostic::is_error) {

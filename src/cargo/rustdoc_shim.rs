@@ -9,9 +9,15 @@ use std::process::{Command, ExitCode};
 fn main() -> std::io::Result<ExitCode> {
     let variable = |name| env::var_os(name).unwrap_or_default();
     let is_root = |path: &Path| path.extension().is_some_and(|end| end == "rs") && path.is_file();
-    let arguments = env::args_os().skip(1).map(|argument| {
-        if is_root(argument.as_ref()) { variable("TRIFOLD_SHIM_ROOT") } else { argument }
-    });
+    let mut arguments: Vec<_> = env::args_os().skip(1).collect();
+    // A build script may run rustdoc too, for some other purpose.
+    if arguments.iter().any(|argument| argument == "--test") {
+        let Some(root) = arguments.iter_mut().find(|argument| is_root(argument.as_ref())) else {
+            eprintln!("error: trifold cannot find the library's root in {arguments:?}");
+            return Ok(ExitCode::FAILURE);
+        };
+        *root = variable("TRIFOLD_SHIM_ROOT");
+    }
     let status = Command::new(variable("TRIFOLD_SHIM_RUSTDOC")).args(arguments).status()?;
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

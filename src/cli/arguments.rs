@@ -46,6 +46,9 @@ pub struct Common {
     /// Let the site read a file or folder outside the project; may be repeated
     #[arg(long, value_name = "PATH")]
     pub allow_read: Vec<PathBuf>,
+    /// Let the book's preprocessor of this name run, or `cargo` for API links; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub allow_run: Vec<String>,
     /// How many threads to use [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZero<u8>>,

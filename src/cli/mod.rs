@@ -118,6 +118,7 @@ fn once(flags: &Once, typeset: bool) -> Result<bool> {
 fn configure(flags: &Common) -> Build {
     let mut build = flags.host_program.build.clone().dry_run(false);
     build = flags.allow_read.iter().fold(build, Build::allow_read);
+    build = flags.allow_run.iter().fold(build, Build::allow_run);
     build = flags.url.iter().fold(build, Build::url);
     build = flags.baseurl.iter().fold(build, Build::baseurl);
     flags.jobs.iter().fold(build, |build, jobs| build.jobs(jobs.get().into()))

@@ -12,10 +12,7 @@ const DIAGRAM_ID: &str = "trifolddiagramid";
 
 impl Writer {
     pub fn code_or_diagram(&mut self, code: &Code) {
-        if is_rust(&code.language) {
-            let Code { language, flags, text, offset, .. } = code.clone();
-            self.facts.examples.push(Example { language, flags, text, offset });
-        }
+        self.facts.examples.extend(Example::of(code, &self.examples));
         if code.language != "mermaid" {
             return self.listing(code, "code");
         }
@@ -64,11 +61,6 @@ impl Writer {
         self.out().extend(["<", tag]);
         self.attributes(tag, code.offset, &attributes);
     }
-}
-
-fn is_rust(language: &str) -> bool {
-    matches!(language, "rust" | "rs" | "ignore" | "no_run" | "should_panic" | "compile_fail")
-        || language.starts_with("edition20")
 }
 
 /// The `width` of a drawing's root.

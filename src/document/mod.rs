@@ -7,6 +7,7 @@ mod code;
 mod component;
 mod description;
 pub mod diagram;
+mod example;
 mod formula;
 pub mod highlight;
 pub mod markdown;
@@ -17,8 +18,9 @@ pub mod tree;
 pub mod urls;
 mod write;
 
+pub use self::example::{Example, ExampleRules};
 use self::markdown::Dialect;
-pub use self::model::{Document, Example, Facts, Heading, Hole, Link};
+pub use self::model::{Document, Facts, Heading, Hole, Link};
 pub use self::parsed::{Parsed, Parser};
 use crate::base::diagnostic::{Diagnostic, Problem};
 use crate::read::Sources;

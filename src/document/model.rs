@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::Example;
 use crate::base::diagnostic::Problem;
 
 /// What other pages, and the frame around this one, need to know. Every build has them at hand.
@@ -67,19 +68,6 @@ pub struct Heading {
     pub keywords: Vec<String>,
     /// Whether the author keeps it out of tables of contents.
     pub unlisted: bool,
-}
-
-/// A block of Rust.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Example {
-    /// `rust`, or one of the words that rustdoc takes to mean it, such as `no_run`.
-    pub language: String,
-    /// The other words after the fence.
-    pub flags: Vec<String>,
-    /// Every line, the hidden ones without their markers.
-    pub text: String,
-    /// Where its opening fence is in the page's text.
-    pub offset: usize,
 }
 
 /// A URL in an attribute, as the author wrote it.

@@ -96,7 +96,6 @@ impl Parsed {
         self.parser.parse(&self.expanded).map(|parse| parse.root).unwrap_or_default()
     }
 
-    #[cfg(feature = "pdf")]
     pub fn text(&self) -> &str {
         self.expanded.text().map_or("", |text| text.as_str())
     }

@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use super::highlight::Syntaxes;
+
 /// The name of a tag or an attribute.
 pub type Name = Cow<'static, str>;
 
@@ -49,6 +51,8 @@ pub struct Code {
     /// What stands above it, often the name of a file.
     pub title: Option<String>,
     pub marks: Marks,
+    /// The site's own grammars, which highlight it if one knows its language.
+    pub syntaxes: Syntaxes,
     pub attributes: Attributes,
     /// Where its opening fence is in the page's text.
     pub offset: usize,

@@ -1,9 +1,9 @@
 //! Serialises a tree once, leaving holes and collecting the page's facts on the way.
 
 use super::urls::Syntax;
-use super::{Document, Facts, Heading, Hole, Link, description};
+use super::{Document, ExampleRules, Facts, Heading, Hole, Link, description};
 use crate::base::{escape, url};
-use crate::document::markdown::{self, Dialect, Parse, WriteHtml};
+use crate::document::markdown::{self, Dialect, Parse, Reference, WriteHtml};
 use crate::document::maths::Formulas;
 use crate::document::tree::{Code, Element, Maths, Node};
 
@@ -11,7 +11,8 @@ pub fn document(parse: Parse, dialect: &Dialect) -> (Facts, Document) {
     let description = description::first_sentence(&parse.root);
     let facts = Facts { description, problems: parse.problems, ..Facts::default() };
     let (document, formulas) = (Document::default(), Formulas::new(&parse.root, &dialect.macros));
-    let mut writer = Writer { facts, document, is_quiet: false, diagrams: 0, formulas };
+    let examples = dialect.examples.clone();
+    let mut writer = Writer { examples, facts, document, is_quiet: false, diagrams: 0, formulas };
     writer.nodes(&parse.root.children);
 
     let Writer { mut facts, mut document, .. } = writer;
@@ -30,6 +31,7 @@ pub fn document(parse: Parse, dialect: &Dialect) -> (Facts, Document) {
 }
 
 pub struct Writer {
+    pub examples: ExampleRules,
     pub facts: Facts,
     pub document: Document,
     /// Whether the text being written is chrome, which search should not find.
@@ -120,6 +122,11 @@ impl WriteHtml for Writer {
             self.end_block();
         }
         self.is_quiet = was_quiet;
+    }
+
+    fn reference(&mut self, reference: Reference) {
+        self.facts.problems.push(reference.problem());
+        self.plain_reference(reference);
     }
 
     fn code(&mut self, code: &Code) {

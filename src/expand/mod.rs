@@ -1,9 +1,10 @@
-//! Runs what stands in a page before it is Markdown: directives and Liquid.
+//! Runs what stands in a page before it is Markdown: directives, Liquid and preprocessors.
 //!
 //! A page of the [`Sources`] goes in, and its [`Expanded`] text comes out.
 
 pub mod directives;
 pub mod liquid;
+pub mod preprocessors;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use crate::disk::input::Input;
 use crate::read::{Body, Frame, Listing, PageId, Setup, Sources};
 
 /// A page's text, with nothing left to expand.
+#[derive(Clone)]
 pub struct Expanded {
     file: Arc<Path>,
     pub body: Body,
@@ -57,6 +59,12 @@ impl Expanded {
                 frame: sources.expander.frame(id, input, faults),
             })
         })
+    }
+
+    /// The same page with another text.
+    pub fn with_text(&self, text: Text) -> Self {
+        let key = key(Some(&text), &self.body, self.is_html);
+        Self { key, changed: Some(text.into()), ..self.clone() }
     }
 
     /// Fails only if the page's file has to be read, and has changed during the build.

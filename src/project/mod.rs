@@ -9,7 +9,6 @@ pub mod history;
 mod metadata;
 mod owner;
 pub mod package;
-#[allow(dead_code, reason = "no stage asks for all of it yet")]
 pub mod program;
 pub mod settings;
 mod subject;
@@ -41,8 +40,9 @@ pub struct Project {
     pub out: PathBuf,
     pub package: Option<Package>,
     /// The packages that the site documents, the main one first.
-    #[allow(dead_code, reason = "no stage asks for them yet")]
     pub subjects: Vec<Subject>,
+    /// Whether Cargo built this program for the package, whose code is then running already.
+    pub is_under_cargo: bool,
     /// The folders that may be read: the source, the repository and the workspace.
     pub roots: Vec<PathBuf>,
     pub repository: Option<PathBuf>,
@@ -88,7 +88,8 @@ impl Project {
     pub fn of_package(folder: &Path, source: Option<&Path>, out: Option<&Path>) -> Result<Self> {
         let source = source_folder(folder, source)?;
         let member = Membership::of(&real_path(folder), &source, target::of_executable())?;
-        Ok(Self::new(source, out.map(|out| folder.join(out)), Some(member)))
+        let project = Self::new(source, out.map(|out| folder.join(out)), Some(member));
+        Ok(Self { is_under_cargo: true, ..project })
     }
 
     fn new(source: PathBuf, out: Option<PathBuf>, member: Option<Membership>) -> Self {
@@ -103,6 +104,7 @@ impl Project {
             repository,
             package: None,
             subjects: Vec::new(),
+            is_under_cargo: false,
             workspace: None,
             target: None,
             manifests: Vec::new(),

@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 use self::compile::Cargo;
 pub use self::items::Item;
 use self::pages::Pages;
-pub use self::query::{Query, is_path, search_url, web_url, without_disambiguator};
+pub use self::query::{Query, search_url, web_url};
 use self::record::{Folder, Record};
 use crate::base::diagnostic::Result;
 use crate::base::digest::Digest;

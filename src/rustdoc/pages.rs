@@ -6,10 +6,10 @@ use std::cell::OnceCell;
 use std::fs;
 
 use super::compile::{Compiled, Library};
-use super::query::segments;
 use super::{Answer, Item, Miss, Place, items, web_url};
 use crate::base::diagnostic::closest;
 use crate::base::digest::Digest;
+use crate::base::rust_path::segments;
 use crate::base::url;
 
 /// The pages of all the subjects. Paths start from the folder that holds them.
@@ -115,7 +115,8 @@ impl<'a> Pages<'a> {
     fn under_public_name(&self, target: &str, path: &str, library: &Library) -> Option<String> {
         let parts = url::split(target);
         let (kind, _) = url::file_name(parts.path).split_once('.')?;
-        let mut names = segments(path);
+        let names = segments(path);
+        let mut names = Vec::from_iter(names.iter().map(String::as_str));
         if names.first().is_some_and(|first| ["crate", "self", &library.name].contains(first)) {
             names.remove(0);
         }

@@ -2,19 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::url;
+use crate::base::{rust_path, url};
 use crate::project::Subject;
 
 /// The crates that come with Rust.
-pub const STANDARD: [&str; 5] = ["alloc", "core", "proc_macro", "std", "test"];
-
-/// What may stand before an `@` to say which kind of item a path means.
-#[rustfmt::skip]
-const DISAMBIGUATORS: [&str; 22] = [
-    "const", "constant", "derive", "enum", "field", "fn", "function", "macro", "method", "mod",
-    "module", "prim", "primitive", "static", "struct", "trait", "tyalias", "type", "typealias",
-    "union", "value", "variant",
-];
+const STANDARD: [&str; 5] = ["alloc", "core", "proc_macro", "std", "test"];
 
 /// A question about an API.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -49,46 +41,6 @@ impl Query {
     }
 }
 
-/// Whether rustdoc would take a link's target for a path, such as `fn@kiln::fire` or `Vec<T>`.
-pub fn is_path(target: &str) -> bool {
-    let path = without_disambiguator(target.split_once('#').map_or(target, |(path, _)| path));
-    let path = ["()", "!", "![]", "!{}", "!()"]
-        .iter()
-        .filter_map(|end| path.strip_suffix(end))
-        .min()
-        .unwrap_or(path);
-    let (mut plain, mut depth) = (String::new(), 0_usize);
-    for c in path.chars() {
-        match c {
-            '<' => depth += 1,
-            '>' if depth > 0 => depth -= 1,
-            _ if depth == 0 => plain.push(c),
-            _ => {}
-        }
-    }
-    let is_name = |name: &str| {
-        let name = name.trim_start_matches("r#");
-        name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-            && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-    };
-    // `Vec::<T>::new` has nothing left between two of its separators.
-    let plain = plain.replace("::::", "::");
-    let is_on_one_line = !target.contains(char::is_control);
-    is_on_one_line && depth == 0 && plain.trim_start_matches("::").split("::").all(is_name)
-}
-
-/// A path without the `struct@` or such that it starts with.
-pub fn without_disambiguator(path: &str) -> &str {
-    path.split_once('@').filter(|(kind, _)| DISAMBIGUATORS.contains(kind)).map_or(path, |(_, p)| p)
-}
-
-/// The names in a path, without its disambiguator, generics and fragment.
-pub fn segments(path: &str) -> Vec<&str> {
-    let path = without_disambiguator(path.split_once('#').map_or(path, |(path, _)| path));
-    let names = path.split("::").filter_map(|segment| segment.split(['<', '(', '!']).next());
-    names.filter(|name| !name.is_empty() && !name.contains('>')).collect()
-}
-
 /// The URL on docs.rs of one of a package's pages, such as `kiln/struct.Kiln.html`.
 pub fn web_url(name: &str, version: Option<&str>, page: &str) -> String {
     format!("https://docs.rs/{name}/{}/{page}", version.unwrap_or("latest"))
@@ -96,7 +48,8 @@ pub fn web_url(name: &str, version: Option<&str>, page: &str) -> String {
 
 /// The URL of a search for a path, for when rustdoc cannot be asked.
 pub fn search_url(path: &str, subjects: &[Subject]) -> String {
-    let names = segments(path);
+    let names = rust_path::segments(path);
+    let names = Vec::from_iter(names.iter().map(String::as_str));
     let is_root = |subject: &&Subject| subject.library.as_deref() == names.first().copied();
     let named = subjects.iter().find(is_root);
     let is_standard = names.first().is_some_and(|first| STANDARD.contains(first));
@@ -117,15 +70,6 @@ mod tests {
 
     fn subjects() -> [Subject; 1] {
         [Subject::outside("hot-kiln", Some("1.2.3".into()))]
-    }
-
-    #[test]
-    fn paths_are_told_from_other_code() {
-        let paths = "Vec a::b() fn@a m! m![] m!() Map<K,Vec<V>>::new Vec::<T>::new ::std::vec a#b";
-        paths.split(' ').for_each(|path| assert!(is_path(path), "{path}"));
-        for other in ["", "--force", "a + b", "a.rs", "me@a", "a:b", "Vec<", "f(x)", "#[a]", "1"] {
-            assert!(!is_path(other), "{other}");
-        }
     }
 
     #[test]

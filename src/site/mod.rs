@@ -3,6 +3,7 @@
 //! Sources and the facts of their pages go in, and a [`Site`] comes out. No page's body is read.
 //! Each link is resolved once, which is also the link check. No two things share a path.
 
+mod api;
 mod broken;
 mod linker;
 mod navigation;
@@ -13,6 +14,7 @@ mod routes;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use self::api::{Access, Api, FOLDER as API_FOLDER};
 pub use self::linker::{Edition, Linker, Target, is_offline};
 pub use self::navigation::{Navigation, Node, NodeId};
 pub use self::redirects::Stub;
@@ -33,6 +35,7 @@ pub struct Site {
     pub sources: Arc<Sources>,
     pub routes: Arc<Routes>,
     pub navigation: Arc<Navigation>,
+    pub api: Arc<Api>,
     /// By [`PageId`].
     pub parsed: Arc<Vec<Parsed>>,
     /// By [`PageId`].
@@ -60,6 +63,7 @@ impl Site {
             sources: sources.clone(),
             routes: routes.clone(),
             navigation,
+            api: resolver.api.clone(),
             parsed: parsed.clone(),
             borrowed: borrowed.into_values().cloned().collect(),
             links,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::broken::{self, Broken};
 use super::routes::Origin;
-use super::{Routes, Target};
+use super::{Api, Routes, Target};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::Digest;
 use crate::base::url::{self, Parts};
@@ -27,6 +27,7 @@ pub struct Resolver {
     pub sources: Arc<Sources>,
     pub routes: Arc<Routes>,
     pub parsed: Arc<Vec<Parsed>>,
+    pub api: Arc<Api>,
     pub input: Arc<Input>,
 }
 
@@ -52,7 +53,7 @@ impl Resolver {
         let parsed = &self.parsed[page];
         // The same text means other links if it came from other files.
         let text = parsed.key.and(parsed.expanded.body.digest);
-        let key = self.sources.key.and(Digest(page as u128)).and(text);
+        let key = self.sources.key.and(self.api.key).and(Digest(page as u128)).and(text);
         let recall = |key| cache.recall(key, &mut Vec::new(), |_| self.resolve_all(page));
         let links = recall(key);
         let now = links.consulted.iter().map(|&(other, _)| self.parsed[other].key);
@@ -92,6 +93,9 @@ impl Lookup<'_> {
     fn link(&mut self, link: &Link) -> (Target, Option<Broken>) {
         let (written, Resolver { settings, routes, .. }) = (link.url.as_str(), self.site);
         let as_written = || Target::Elsewhere(written.into());
+        if let Some(found) = self.site.api.resolve(link) {
+            return found;
+        }
         if url::is_external(written) {
             let fault = broken::on_own_disk(written).filter(|_| !settings.allows_link(written));
             return (routes.by_full_url(written).unwrap_or_else(as_written), fault);
@@ -100,6 +104,11 @@ impl Lookup<'_> {
         let path = url::composed(&url::decode(parts.path)).replace('\\', "/");
         if let Some(target) = self.in_site(link, &path) {
             return self.check_fragment(target.with(parts), parts);
+        }
+        if let Some(found) =
+            self.site.api.last_resort(link, &self.site.sources.pages[self.page], routes)
+        {
+            return found;
         }
         let neighbour = self.neighbour(link, &path);
         // Beside the site, as in it, Markdown is published as HTML.

@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "tests lay out their own input")]
 
+mod api;
 mod examples;
 mod harness;
 mod messages;

@@ -13,6 +13,7 @@ mod jekyll;
 mod links;
 mod maths;
 mod mdbook;
+mod own_syntax;
 mod plain;
 mod search;
 mod settings;

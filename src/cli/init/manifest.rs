@@ -41,6 +41,10 @@ impl Manifest {
         }
     }
 
+    pub fn may_be_published(&self) -> bool {
+        self.root.get("package").get("publish").as_bool() != Some(false)
+    }
+
     pub fn has_dependency(&self) -> bool {
         !self.root.get(TABLE).get("trifold").is_nil()
     }

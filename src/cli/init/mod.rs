@@ -60,6 +60,13 @@ pub fn init(folder: &Path) -> Result<()> {
         }
     }
     chores.push("Run `cargo build` to write the site, or `trifold serve` to preview it.".into());
+    if manifest.may_be_published() {
+        chores.push(
+            "crates.io will refuse this build-dependency. Before you publish the crate, move it to \
+             the\ndev-dependencies, as the manual's page on publishing shows."
+                .into(),
+        );
+    }
     if folder.join("src/lib.rs").is_file() {
         let lines = "#[cfg(doctest)]\n    include!(env!(\"TRIFOLD_EXAMPLES\"));";
         chores

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use super::session;
 use crate::base::diagnostic::Problem;
 use crate::base::escape;
-use crate::document::highlight::{self, Class};
+use crate::document::highlight::Class;
 use crate::document::markdown::WriteHtml;
 use crate::document::tree::Code;
 use crate::document::write::Writer;
@@ -36,7 +36,7 @@ impl Writer {
         self.listing_code_tag(code);
 
         let (mut lines, mut has_prompt) = (Lines::new(code), false);
-        highlight::tokens(&code.language, &code.text, &mut |class, text| {
+        code.syntaxes.tokens(&code.language, &code.text, &mut |class, text| {
             has_prompt |= class == Some(Class::Prompt);
             lines.token(self, class, text)
         });

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 
-use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
+use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxReference, SyntaxSet};
 
 use super::Class;
 use super::scanner::Scanner;
@@ -65,10 +65,13 @@ static NAMES: LazyLock<foldhash::HashMap<&str, &str>> = LazyLock::new(|| {
 
 /// Reads as much as a grammar for `language` can. That may be nothing.
 pub fn lex(language: &str, scanner: &mut Scanner) {
-    let Some(syntax) = NAMES.get(language).and_then(|name| SYNTAXES.find_syntax_by_name(name))
-    else {
-        return;
-    };
+    if let Some(syntax) = NAMES.get(language).and_then(|name| SYNTAXES.find_syntax_by_name(name)) {
+        lex_with(syntax, &SYNTAXES, scanner);
+    }
+}
+
+/// Reads as much as `syntax`, which is one of `set`, can.
+pub fn lex_with(syntax: &SyntaxReference, set: &SyntaxSet, scanner: &mut Scanner) {
     let (mut state, mut stack) = (ParseState::new(syntax), ScopeStack::new());
     for line in scanner.text().split_inclusive('\n') {
         if scanner.before().len() > BLOCK_BYTES {
@@ -77,7 +80,7 @@ pub fn lex(language: &str, scanner: &mut Scanner) {
         let mut read = 0;
         if line.len() <= LINE_BYTES {
             // syntect compiles each pattern on first use, and panics if it cannot.
-            let parse = AssertUnwindSafe(|| state.parse_line(line, &SYNTAXES));
+            let parse = AssertUnwindSafe(|| state.parse_line(line, set));
             let Ok(Ok(changes)) = catch_unwind(parse) else { return };
             for (at, change) in changes {
                 let at = at.min(line.trim_end_matches('\n').len());

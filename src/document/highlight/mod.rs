@@ -7,8 +7,10 @@
 mod borrowed;
 mod grammar;
 mod languages;
+mod own;
 mod scanner;
 
+pub use self::own::Syntaxes;
 use self::scanner::Scanner;
 
 /// What a piece of code is.

@@ -31,7 +31,8 @@ pub fn block(info: &str, mut text: String, offset: usize, dialect: &Dialect) -> 
     let marks = marks(&fence, &text, &hidden);
     let (info, attributes) = (fence.without_marks(info), Default::default());
     let Fence { flags, title, .. } = fence;
-    Code { language, flags, info, text, source, hidden, title, marks, attributes, offset }
+    let syntaxes = dialect.syntaxes.clone();
+    Code { syntaxes, language, flags, info, text, source, hidden, title, marks, attributes, offset }
 }
 
 /// `ignore` is not among these, because authors also put it on scripts, whose comments have `#`.

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::document::ExampleRules;
+use crate::document::highlight::Syntaxes;
 use crate::document::maths::Definitions;
 
 /// What to recognise beyond CommonMark with tables, footnotes, strikethrough and task lists.
@@ -51,6 +53,10 @@ pub struct Dialect {
     pub hidden_lines: bool,
     /// The prefix that hides a line, for other languages.
     pub hidden_line_prefixes: Vec<(String, String)>,
+    pub examples: ExampleRules,
+    pub syntaxes: Syntaxes,
+    /// Whether a reference that has no definition may name an item of an API.
+    pub api_links: bool,
     pub ids: Ids,
 }
 
@@ -132,6 +138,9 @@ impl Default for Dialect {
             macros: Definitions::default(),
             hidden_lines: true,
             hidden_line_prefixes: Vec::new(),
+            examples: ExampleRules::default(),
+            syntaxes: Syntaxes::default(),
+            api_links: false,
             ids: Ids::GitHub,
         }
     }

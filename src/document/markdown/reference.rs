@@ -1,13 +1,16 @@
 //! Reference links that the page does not define, such as ``[`Kiln::fire`]``.
 //!
-//! CommonMark makes them text. Here they stay in the tree as an element that holds that text, so
-//! that a later stage can link to the API or warn. Brackets that are just prose are left alone.
+//! CommonMark makes them text. Here one that could name an item of an API becomes a link, whose URL
+//! is its label in brackets. Any other stays in the tree as an element that holds its text, and is
+//! warned of. Brackets that are just prose are left alone.
 
 use std::ops::Range;
 
 use pulldown_cmark::LinkType;
 
 use super::cjk;
+use crate::base::diagnostic::Problem;
+use crate::base::rust_path;
 use crate::document::tree::{Element, Node};
 
 /// The space keeps HTML from having this tag.
@@ -15,7 +18,6 @@ pub const TAG: &str = "undefined reference";
 
 /// A reference link without a definition. It was typed as `opener`, `text` and `closer`.
 #[derive(Clone, Copy, Debug)]
-#[allow(dead_code)]
 pub struct Reference<'a> {
     /// What was looked up, with any backticks.
     pub label: &'a str,
@@ -40,10 +42,12 @@ impl<'a> Reference<'a> {
         Some(Self { label, opener, text, closer, offset: element.offset })
     }
 
-    /// Whether it has only one pair of brackets.
-    #[allow(dead_code)]
-    pub fn is_shortcut(&self) -> bool {
-        self.closer == "]"
+    /// The warning that it earns.
+    pub fn problem(&self) -> Problem {
+        let label = self.label;
+        let message = format!("the link reference `{}` has no definition", label.trim_matches('`'));
+        let hint = format!("add a line `[{label}]: URL`, or write `\\[` if this is no link");
+        Problem::warning(self.offset, message, hint)
     }
 }
 
@@ -58,8 +62,19 @@ pub fn open(label: &str, offset: usize) -> Element {
     Element::new(TAG, offset).with("label", label)
 }
 
-/// Puts the brackets around the text of a finished element.
-pub fn close(element: &mut Element, kind: LinkType, is_image: bool) {
+/// Makes a finished element a link into an API if it can be one, or else puts its brackets back.
+pub fn close(element: &mut Element, kind: LinkType, is_image: bool, has_api: bool) {
+    let label = element.attributes.get("label").unwrap_or_default();
+    let names_item = rust_path::is_certain(label)
+        || kind == LinkType::ReferenceUnknown && rust_path::is_like_type(label);
+    if has_api && names_item && !is_image {
+        let link = Element::new("a", element.offset).with("href", format!("[{label}]"));
+        *element = Element { children: std::mem::take(&mut element.children), ..link };
+        if kind != LinkType::ReferenceUnknown {
+            element.visit_mut(&mut hide_disambiguator);
+        }
+        return;
+    }
     let closer = match kind {
         LinkType::ShortcutUnknown => "]".into(),
         LinkType::CollapsedUnknown => "][]".into(),
@@ -69,12 +84,21 @@ pub fn close(element: &mut Element, kind: LinkType, is_image: bool) {
     element.children.push(Node::Text(closer));
 }
 
+/// Rustdoc shows `struct@Kiln` as `Kiln`.
+fn hide_disambiguator(element: &mut Element) {
+    if let [Node::Text(path)] = &mut element.children[..] {
+        *path = rust_path::without_disambiguator(path).into();
+    }
+}
+
 /// Whether the brackets at `span` of `text`, whose `label` has no definition, are meant as a link.
 pub fn is_meant(text: &str, span: Range<usize>, kind: LinkType, label: &str) -> bool {
     let (before, typed, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
     let after = if kind == LinkType::Collapsed { after.trim_start_matches("[]") } else { after };
     let looks_like_link = match kind {
-        LinkType::Shortcut => is_code(label) || is_path(label),
+        LinkType::Shortcut => {
+            is_code(label) || label.contains("::") && rust_path::is_certain(label)
+        }
         _ => typed.rsplit_once("][").map_or(is_wordy(label), |(text, _)| is_wordy(text)),
     };
     let is_index = before.ends_with(|c: char| {
@@ -87,15 +111,6 @@ pub fn is_meant(text: &str, span: Range<usize>, kind: LinkType, label: &str) -> 
 fn is_code(label: &str) -> bool {
     let code = label.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
     code.is_some_and(|code| !code.is_empty() && !code.contains('`'))
-}
-
-/// Whether a label is like `kiln::Kiln::fire()`.
-fn is_path(label: &str) -> bool {
-    let is_name = |name: &str| {
-        name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-            && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-    };
-    label.contains(':') && label.trim_end_matches(['(', ')', '!']).split("::").all(is_name)
 }
 
 /// Whether a link could have this text, unlike the `i`, `1` and `a-z` of indices and patterns.

@@ -26,6 +26,10 @@ pub trait WriteHtml {
 
     /// A reference link without a definition, as it was typed.
     fn reference(&mut self, reference: Reference) {
+        self.plain_reference(reference);
+    }
+
+    fn plain_reference(&mut self, reference: Reference) {
         self.text(reference.opener);
         self.nodes(reference.text);
         self.text(reference.closer);

@@ -70,19 +70,21 @@ pub fn exercise(text: &str) {
     );
 }
 
-fn expand(
+/// Expands the body of the page in `file`. Other files are taken from `read`.
+pub fn expand(
     body: &Text,
     file: &Arc<Path>,
     package: Option<&Package>,
     read: &dyn Fn(&Path) -> Result<String>,
     faults: &mut Vec<Diagnostic>,
 ) -> Text {
-    let first_line = body.locate(0).line.unwrap_or(1);
-    let lines = body
-        .as_str()
-        .split('\n')
-        .zip(first_line..)
-        .map(|(text, number)| Line { number, text: text.into() });
+    // A preprocessor may have added or removed lines.
+    let mut start = 0;
+    let lines = body.as_str().split('\n').map(|text| {
+        let number = body.line_at(start);
+        start += text.len() + 1;
+        Line { number, text: text.into() }
+    });
     let mut expansion = Expansion {
         package,
         read,

@@ -89,6 +89,7 @@ pub struct Settings {
     /// Names of font families that the PDF prefers to its own.
     pub fonts: Vec<String>,
 
+    pub api: ApiLinks,
     /// Prefixes of links that something else serves, and that the link check accepts.
     pub allow_links: Vec<String>,
     /// Fewer pages than this is an error.
@@ -144,6 +145,7 @@ impl Default for Settings {
             paper: Paper::A4,
             print: false,
             fonts: Vec::new(),
+            api: ApiLinks::DocsRs,
             allow_links: Vec::new(),
             min_pages: 0,
         }
@@ -158,6 +160,8 @@ pub struct Overrides {
     pub offline: Option<bool>,
     pub book: Option<bool>,
     pub min_pages: Option<usize>,
+    /// The names of the programs that may run.
+    pub allow_run: Vec<String>,
     pub allow_links: Vec<String>,
 }
 
@@ -249,6 +253,16 @@ pub enum ColorScheme {
     Auto,
     Light,
     Dark,
+}
+
+/// Where links into an API lead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ApiLinks {
+    DocsRs,
+    /// To rustdoc's pages, which the site then publishes.
+    Local,
+    Off,
 }
 
 /// The size of the book's pages.

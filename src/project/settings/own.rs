@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{ColorScheme, HeaderLink, Paper, Playground, Settings};
+use super::{ApiLinks, ColorScheme, HeaderLink, Paper, Playground, Settings};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::url;
 use crate::base::value::{self, Value};
@@ -14,12 +14,12 @@ use crate::project::package::Package;
 const FILE: &str = "trifold.toml";
 
 #[rustfmt::skip]
-const KEYS: [&str; 36] = [
-    "accent", "allow-links", "authors", "baseurl", "book", "branch", "color-scheme", "css",
+const KEYS: [&str; 37] = [
+    "accent", "allow-links", "api", "authors", "baseurl", "book", "branch", "color-scheme", "css",
     "description", "direction", "edit-url", "exclude", "favicon", "fonts", "footer", "head",
     "include", "js", "language", "last-updated", "links", "logo", "logo-dark", "min-pages",
-    "offline", "offline-exclude", "package", "paper", "print", "playground", "redirects", "repository",
-    "search", "smart-punctuation", "title", "url",
+    "offline", "offline-exclude", "package", "paper", "playground", "print", "redirects",
+    "repository", "search", "smart-punctuation", "title", "url",
 ];
 
 /// One table of settings, and the file that it stands in.
@@ -135,6 +135,14 @@ impl Layer {
                 "paper" => {
                     settings.paper =
                         field.choice(&[("a4", Paper::A4), ("letter", Paper::Letter)])?
+                }
+                "api" => {
+                    let places = [
+                        ("docs.rs", ApiLinks::DocsRs),
+                        ("local", ApiLinks::Local),
+                        ("false", ApiLinks::Off),
+                    ];
+                    settings.api = field.choice(&places)?;
                 }
                 // The project has acted on this, since the package's fields are the first layer.
                 "package" => _ = field.texts()?,

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::preprocess::Chain;
 use super::{CONFIG_FILE, environment, plugins, site_path, tooling};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::url;
@@ -9,6 +10,7 @@ use crate::base::value::{self, Value};
 use crate::disk::input::{Input, real_path};
 use crate::document::markdown::Dialect;
 use crate::document::maths::Definitions;
+use crate::expand::preprocessors::{self, Context};
 use crate::project::settings::{ColorScheme, Playground, Settings};
 use crate::read::{Asset, Content, Redirect};
 
@@ -30,7 +32,12 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn read(root: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Result<Self> {
+    pub fn read(
+        root: &Path,
+        allowed: &[String],
+        input: &Input,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Self> {
         let file = root.join(CONFIG_FILE);
         let text = input.text(&file)?;
         let table = environment::apply(value::from_toml(&text, &file)?);
@@ -49,7 +56,7 @@ impl Config {
             Ok(macros) => config.macros = macros,
             Err(fault) => faults.push(fault.at(config.locate("macros"))),
         }
-        plugins::warn_of_unknown(&config.table, &|key| config.locate(key), faults);
+        plugins::warn_of_unknown(&config.table, allowed, &|key| config.locate(key), faults);
         faults.extend(config.check_not_found_page(input));
         config.add_files(root, input, faults);
         config.add_theme(&theme, input, faults);
@@ -132,6 +139,21 @@ impl Config {
                 Redirect::to_url(from, to.as_str()?, self.locate(from), faults)
             })
             .collect()
+    }
+
+    /// The book's steps, if any is a preprocessor that is `allowed` to run.
+    pub fn chain(&self, root: &Path, allowed: &[String]) -> Result<Option<Chain>> {
+        let is_allowed = |name: &&str| allowed.iter().any(|allowed| allowed == name);
+        let names: Vec<_> = plugins::foreign(&self.table).filter(is_allowed).collect();
+        if names.is_empty() {
+            return Ok(None);
+        }
+        let steps =
+            preprocessors::steps(&self.table, root, &|name| names.contains(&name), &|key| {
+                self.locate(key)
+            })?;
+        let context = Context::new(root, &self.table, super::dialect::is_for_0_4(&self.table));
+        Ok(Some(Chain { steps, context }))
     }
 
     pub fn shows_numbers(&self) -> bool {

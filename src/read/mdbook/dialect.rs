@@ -2,6 +2,7 @@
 
 use super::plugins;
 use crate::base::value::Value;
+use crate::document::ExampleRules;
 use crate::document::markdown::{Dialect, Ids, MathsSyntax};
 
 pub fn of(config: &Value) -> Dialect {
@@ -26,12 +27,16 @@ pub fn of(config: &Value) -> Dialect {
             .filter_map(|(language, prefix)| Some((language.into(), prefix.to_text()?)))
             .collect(),
         ids: if is_old { Ids::OldMdBook } else { Ids::MdBook },
+        examples: ExampleRules {
+            as_rustdoc: true,
+            edition: config.get("rust").get("edition").to_text(),
+        },
         ..Dialect::mdbook()
     }
 }
 
 /// Whether the book has a key that mdBook 0.5 refuses.
-fn is_for_0_4(config: &Value) -> bool {
+pub fn is_for_0_4(config: &Value) -> bool {
     let has_any = |table: &Value, keys: &[&str]| keys.iter().any(|key| !table.get(key).is_nil());
     let html = config.get("output").get("html");
     has_any(config.get("book"), &["multilingual", "author"])

@@ -4,6 +4,7 @@ mod config;
 mod dialect;
 mod environment;
 mod plugins;
+mod preprocess;
 pub mod summary;
 mod tooling;
 
@@ -14,6 +15,7 @@ use foldhash::HashMap;
 
 use self::config::Config;
 pub use self::environment::watched_variables;
+use self::preprocess::{Chain, Processed};
 use self::summary::{Item, Target};
 use super::{
     Asset, Body, Content, Entry, Expand, Format, Gist, Kind, Listing, Manuscript, Material, Page,
@@ -36,11 +38,19 @@ pub struct Book {
     config: Config,
     summary_file: PathBuf,
     summary: Vec<Item>,
+    /// Present if a preprocessor of its own is to run.
+    chain: Option<Chain>,
 }
 
 impl Book {
-    pub fn open(root: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Result<Self> {
-        let config = Config::read(root, input, faults)?;
+    /// Of its preprocessors, only those named in `allowed` will run.
+    pub fn open(
+        root: &Path,
+        allowed: &[String],
+        input: &Input,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Self> {
+        let config = Config::read(root, allowed, input, faults)?;
         let spellings =
             [SUMMARY, "summary.md", "Summary.md", "SUMMARY.MD"].map(|name| config.src.join(name));
         let Some(summary_file) = spellings.into_iter().find(|file| input.is_file(file)) else {
@@ -51,7 +61,7 @@ impl Book {
             ));
         };
         let summary = summary::parse(&input.text(&summary_file)?, &summary_file, faults);
-        Ok(Self { config, summary_file, summary })
+        Ok(Self { chain: config.chain(root, allowed)?, config, summary_file, summary })
     }
 
     /// The chapters' paths as written, in reading order.
@@ -151,6 +161,22 @@ impl Format for Book {
     }
 
     fn arrange(&self, material: Material, faults: &mut Vec<Diagnostic>) -> Result<Sources> {
+        let Some(chain) = &self.chain else { return self.place(&self.summary, material, faults) };
+        let Processed { summary, manuscripts, texts } =
+            chain.run(&self.summary, &self.config.src, &material, faults)?;
+        let material = Material { manuscripts: manuscripts.iter().collect(), ..material };
+        Ok(Sources { expander: Box::new(texts), ..self.place(&summary, material, faults)? })
+    }
+}
+
+impl Book {
+    /// Makes a page of each manuscript, in their order, and an outline of `summary`.
+    fn place(
+        &self,
+        summary: &[Item],
+        material: Material,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Sources> {
         let routes =
             name::routes(material.manuscripts.iter().map(|manuscript| manuscript.path.as_str()));
         let not_found = self.config.not_found_page().map(site_path);
@@ -185,7 +211,7 @@ impl Format for Book {
             has_gaps: false,
             faults,
         };
-        let mut outline = placer.entries(&self.summary);
+        let mut outline = placer.entries(summary);
         if placer.has_gaps {
             renumber(&mut outline, "");
         }
@@ -287,6 +313,13 @@ impl Placer<'_> {
             let (src, path) = (&self.book.config.src, path.trim_start_matches('/'));
             if self.input.is_file(&src.join(path)) {
                 return None;
+            }
+            // This is how a summary links to an API's pages, which something else writes.
+            if path.ends_with('/') || url::has_extension(url::split(path).path, &["html", "htm"]) {
+                return Some(Kind::Link {
+                    url: path.trim_start_matches("./").into(),
+                    new_tab: false,
+                });
             }
             let fault = Diagnostic::error(format!("the chapter `{path}` does not exist"))
                 .at(Location::line(&self.book.summary_file, item.line));

@@ -1,4 +1,4 @@
-//! What becomes of a book's preprocessors and renderers. None of their commands is ever run.
+//! What becomes of a book's preprocessors and renderers.
 
 use std::path::Path;
 
@@ -8,6 +8,7 @@ use crate::base::value::Value;
 use crate::disk::input::Input;
 use crate::document::markdown::{Delimiters, Katex};
 use crate::document::maths::Definitions;
+use crate::expand::preprocessors;
 
 /// Preprocessors whose work trifold does itself.
 const PREPROCESSORS: [&str; 10] = [
@@ -49,23 +50,35 @@ pub fn is_replaced_asset(path: &str) -> bool {
         .any(|prefix| name.starts_with(prefix))
 }
 
-/// One warning for each plugin that would have changed the result.
+/// The preprocessors that would change the site, and whose work trifold does not do itself.
+pub fn foreign(config: &Value) -> impl Iterator<Item = &str> {
+    let tables = config.get("preprocessor").entries();
+    tables
+        .filter(|(name, table)| !PREPROCESSORS.contains(name) && preprocessors::is_for_html(table))
+        .map(|(name, _)| name)
+}
+
+/// One warning for each plugin that would have changed the result, and is not `allowed` to run.
 pub fn warn_of_unknown(
     config: &Value,
+    allowed: &[String],
     locate: &dyn Fn(&str) -> Location,
     faults: &mut Vec<Diagnostic>,
 ) {
-    for (name, _) in
-        config.get("preprocessor").entries().filter(|(name, _)| !PREPROCESSORS.contains(name))
-    {
-        let fault = Diagnostic::warning(format!(
-            "the preprocessor `{name}` is not run, so its syntax stays as text"
-        ));
+    for name in foreign(config).filter(|name| !allowed.iter().any(|allowed| allowed == name)) {
+        let message =
+            format!("the preprocessor `{name}` is not run, so the pages lack its changes");
+        let hint = format!("if you trust it, pass `--allow-run {name}` or call `Build::allow_run`");
         faults.push(
-            fault
-                .at(locate(&format!("preprocessor.{name}")))
-                .hint("make its pages with `Build::generate`, or remove it"),
+            Diagnostic::warning(message).at(locate(&format!("preprocessor.{name}"))).hint(hint),
         );
+    }
+    let follows_links =
+        |(_, table): (_, &Value)| table.get("follow-web-links").as_bool() == Some(true);
+    if config.get("output").entries().any(follows_links) {
+        let fault = Diagnostic::warning("links to other sites are not checked")
+            .at(locate("follow-web-links"));
+        faults.push(fault.hint("run `lychee` on `_site`, as the manual's page on publishing shows, and remove this key"));
     }
     for (name, _) in config.get("output").entries().filter(|(name, _)| !RENDERERS.contains(name)) {
         let fault = Diagnostic::warning(format!("the renderer `{name}` is not run"));

@@ -23,7 +23,7 @@ pub struct Item {
 }
 
 /// What an item leads to.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     /// A file, by its path from `src`.
     Chapter {

@@ -24,9 +24,10 @@ use crate::base::value::{Value, Yaml};
 use crate::disk::cache::Cache;
 use crate::disk::input::{self, Found, Input};
 use crate::disk::output;
+use crate::document::highlight::Syntaxes;
 use crate::document::markdown::Dialect;
 use crate::project::settings::own::{self, Requests};
-use crate::project::settings::{Overrides, Settings, repository};
+use crate::project::settings::{ApiLinks, Overrides, Settings, repository};
 use crate::project::{Project, history};
 
 /// A site whose settings have been read, and none of whose pages.
@@ -54,7 +55,7 @@ impl Setup {
         let (source, package) = (&project.source, project.package.as_ref());
         let has = |names: &[&str]| names.iter().any(|name| input.is_file(&source.join(name)));
         let format: Box<dyn Format> = if has(&[mdbook::CONFIG_FILE]) {
-            Box::new(mdbook::Book::open(source, input, faults)?)
+            Box::new(mdbook::Book::open(source, &overrides.allow_run, input, faults)?)
         } else if has(jekyll::CONFIG_FILES) {
             Box::new(jekyll::Site::open(source, input, faults)?)
         } else {
@@ -79,6 +80,8 @@ impl Setup {
         settings.finish(overrides);
         let mut dialect = format.dialect();
         dialect.smart_punctuation = requests.smart_punctuation.unwrap_or(dialect.smart_punctuation);
+        dialect.api_links = settings.api != ApiLinks::Off && !project.subjects.is_empty();
+        dialect.syntaxes = Syntaxes::load(&source.join("_theme").join("syntaxes"), input, faults);
         dialect.icons &= !settings.loads_font_awesome();
         Ok(Self {
             reading_key: Digest::of(&(

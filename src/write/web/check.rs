@@ -3,6 +3,7 @@
 use super::{ASSETS, Theme};
 use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::url;
+use crate::read::Kind;
 use crate::site::{Site, Target};
 
 /// A warning for each that leads to nothing.
@@ -20,6 +21,17 @@ pub fn frame(site: &Site, theme: &Theme, faults: &mut Vec<Diagnostic>) {
     for (role, paths) in named {
         faults.extend(paths.iter().filter_map(|written| missing(site, role, written)));
     }
+    let mut entries = Vec::from_iter(&site.sources.outline);
+    while let Some(entry) = entries.pop() {
+        entries.extend(&entry.children);
+        if let Kind::Link { url, .. } = &entry.kind
+            && missing(site, "link", url).is_some()
+        {
+            let note =
+                Diagnostic::note(format!("the sidebar links to `{url}`, which is not in the site"));
+            faults.push(note.hint("if something else serves it, list its prefix in `allow-links`"));
+        }
+    }
     // The source is read, and not what it renders, because an unchanged page is not rendered.
     for (path, text) in theme.own_texts().filter(|(path, _)| url::has_extension(path, &["html"])) {
         for (line, number) in text.lines().zip(1..) {
@@ -31,7 +43,7 @@ pub fn frame(site: &Site, theme: &Theme, faults: &mut Vec<Diagnostic>) {
 
 fn missing(site: &Site, role: &str, written: &str) -> Option<Diagnostic> {
     let Target::File { path, .. } = site.target(written) else { return None };
-    let is_served = site.routes.serves(&path) || path.starts_with(ASSETS);
+    let is_served = site.routes.serves(&path) || site.api.serves(&path) || path.starts_with(ASSETS);
     (!is_served && !site.settings.allows_link(written)).then(|| {
         Diagnostic::warning(format!("the {role} `{written}` is not in the site"))
             .hint("give its path from the folder that holds the pages")

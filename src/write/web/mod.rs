@@ -3,6 +3,7 @@
 //! Each file has a key that covers what it shows and no more, so a page is rendered again only when
 //! it would come out differently. Its size does not grow with the site's.
 
+mod api;
 mod asset;
 mod bundle;
 mod check;
@@ -22,6 +23,7 @@ mod theme;
 mod utility;
 mod view;
 
+pub use self::api::{api_file, api_items};
 pub use self::asset::{asset, asset_bytes};
 pub use self::bundle::Bundle;
 pub use self::engine::Engine;

@@ -37,8 +37,9 @@ impl Theme {
     /// The embedded theme, with each file in `overrides` replacing or joining its files.
     pub fn load(overrides: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Self {
         let mut theme = Self::embedded(overrides);
-        let found =
-            input.walk(overrides, &|path, _| !url::file_name(path).starts_with('.'), faults);
+        // Grammars are for the parser.
+        let keep = |path: &str, _| !url::file_name(path).starts_with('.') && path != "syntaxes";
+        let found = input.walk(overrides, &keep, faults);
         let added: Vec<_> = found.iter().filter(|file| theme.text(&file.path).is_none()).collect();
         for file in &found {
             faults.extend(theme.read(file, input).err());

@@ -213,7 +213,7 @@ impl<'a, 'd> Elements<'a, 'd> {
                 if let Some(Some((kind, is_image))) = self.links.pop()
                     && let Some(element) = stack.innermost(reference::TAG)
                 {
-                    reference::close(element, kind, is_image);
+                    reference::close(element, kind, is_image, self.builder.dialect.api_links);
                 }
             }
             TagEnd::Paragraph if self.has_extension => {

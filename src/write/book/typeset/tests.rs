@@ -58,7 +58,8 @@ impl Pdf {
         let (input, faults) = (Input::new(bounds), &mut Vec::new());
         let theme = Theme::load(&source.join("_theme"), &input, faults);
         let plan = Plan::load(&source, &input, faults);
-        let book = Book::new(report.site.clone().unwrap(), &plan, &report.dialect, None, faults);
+        let book =
+            Book::new(report.site.clone().unwrap(), &plan, &Default::default(), None, faults);
         let cache = Cache::default();
         let typesetter = Typesetter {
             book: &book,

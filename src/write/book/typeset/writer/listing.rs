@@ -5,7 +5,7 @@
 //! so none is long.
 
 use super::Writer;
-use crate::document::highlight::{self, Class};
+use crate::document::highlight::Class;
 use crate::document::tree::{Code, Element};
 use crate::write::book::typeset::script::{Quoted, is_wide, optional};
 use crate::write::book::typeset::tags::Role;
@@ -165,7 +165,7 @@ impl Writer<'_> {
 
 fn lines(code: &Code) -> Vec<Line> {
     let (mut lines, mut line, mut number) = (Vec::new(), Line::default(), 0);
-    highlight::tokens(&code.language, &code.text, &mut |class, token| {
+    code.syntaxes.tokens(&code.language, &code.text, &mut |class, token| {
         for part in token.split_inclusive('\n') {
             line.push(class, part.trim_end_matches('\n'));
             if part.ends_with('\n') {
