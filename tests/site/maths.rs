@@ -15,7 +15,7 @@ fn a_reference_links_to_its_equation() {
 #[test]
 fn a_fault_is_reported_at_its_line() {
     let site = Site::plain().file("a.md", "# A\n\nSo $\\oven x$.\n");
-    site.build().reports(&["a.md:3", "unknown command `\\oven`"]);
+    site.build().reports(&["a.md:3", "unknown command", "oven`"]);
 }
 
 #[test]

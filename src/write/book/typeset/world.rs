@@ -39,7 +39,6 @@ const PRELUDE: &str = r#"#import "/flow.typ": tagged, landscape, continued
 #import "/index.typ": index
 #import "/style.typ": *
 #let soft-break = text(size: 0.9em, sym.zws)
-#let atom(character) = [#symbol(character)]
 #show: book
 "#;
 
