@@ -100,18 +100,27 @@ pub fn is_external(url: &str) -> bool {
 
 /// Turns a path into its form in a URL. The result is safe in any HTML attribute.
 pub fn encode(path: &str) -> Cow<'_, str> {
-    utf8_percent_encode(path, ESCAPED).into()
+    if is_plain(path) { path.into() } else { utf8_percent_encode(path, ESCAPED).into() }
+}
+
+/// Whether text has only the characters of an ordinary path. This is much faster than encoding.
+fn is_plain(text: &str) -> bool {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while at < bytes.len() && matches!(bytes[at], b'a'..=b'z' | b'-'..=b'9' | b'A'..=b'Z' | b'_') {
+        at += 1;
+    }
+    at == bytes.len()
 }
 
 /// Turns an id into its form after a `#`.
 pub fn encode_fragment(id: &str) -> Cow<'_, str> {
     const IN_FRAGMENT: &AsciiSet = &ESCAPED.remove(b':');
-    utf8_percent_encode(id, IN_FRAGMENT).into()
+    if is_plain(id) { id.into() } else { utf8_percent_encode(id, IN_FRAGMENT).into() }
 }
 
 /// Turns part of a URL into the text that it stands for.
 pub fn decode(part: &str) -> Cow<'_, str> {
-    percent_decode_str(part).decode_utf8_lossy()
+    if is_plain(part) { part.into() } else { percent_decode_str(part).decode_utf8_lossy() }
 }
 
 /// A name with its accents composed. macOS and keyboards disagree on this, and authors cannot see
@@ -126,7 +135,11 @@ pub fn composed(name: &str) -> Cow<'_, str> {
 
 /// The folder part of a path with its final slash, or nothing at the root.
 pub fn folder(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+    let mut end = path.len();
+    while end > 0 && path.as_bytes()[end - 1] != b'/' {
+        end -= 1;
+    }
+    &path[..end]
 }
 
 /// The last segment of a path.
@@ -160,18 +173,24 @@ pub fn is_markdown(path: &str) -> bool {
 /// The result keeps a final slash and has no leading one. It is `None` above the root.
 pub fn join(folder: &str, path: &str) -> Option<String> {
     let start = if path.starts_with('/') { "" } else { folder };
-    let mut segments = Vec::new();
+    let mut joined = String::with_capacity(start.len() + path.len() + 1);
     for segment in start.split('/').chain(path.split('/')) {
         match segment {
             "" | "." => {}
-            ".." => _ = segments.pop()?,
-            name => segments.push(name),
+            ".." => {
+                joined.pop()?;
+                joined.truncate(self::folder(&joined).len());
+            }
+            name => {
+                joined.push_str(name);
+                joined.push('/');
+            }
         }
     }
-    if matches!(file_name(path), "" | "." | "..") && !segments.is_empty() {
-        segments.push("");
+    if !matches!(file_name(path), "" | "." | "..") {
+        joined.pop();
     }
-    Some(segments.join("/"))
+    Some(joined)
 }
 
 /// A relative path on disk, as a path in a site.
@@ -189,15 +208,16 @@ pub fn between(folder: &Path, file: &Path) -> String {
 
 /// Appends the shortest URL that leads from the file `from` to the path `to`.
 pub fn push_relative(url: &mut String, from: &str, to: &str) {
-    let from = folder(from);
-    let shared = from.bytes().zip(to.bytes()).take_while(|(a, b)| a == b).count();
-    let shared = from.as_bytes()[..shared]
-        .iter()
-        .rposition(|&byte| byte == b'/')
-        .map_or(0, |slash| slash + 1);
-    let start = url.len();
-    url.extend(from[shared..].matches('/').map(|_| "../"));
-    url.extend(utf8_percent_encode(&to[shared..], ESCAPED));
+    let (start, mut shared, mut has_parted) = (url.len(), 0, false);
+    for (at, &byte) in from.as_bytes().iter().enumerate() {
+        has_parted |= to.as_bytes().get(at) != Some(&byte);
+        match byte {
+            b'/' if has_parted => url.push_str("../"),
+            b'/' => shared = at + 1,
+            _ => {}
+        }
+    }
+    url.push_str(&encode(&to[shared..]));
     if url.len() == start {
         url.push_str("./");
     }

@@ -22,13 +22,23 @@ pub struct Parsed {
     pub expanded: Arc<Expanded>,
     /// Changes whenever its facts or its document do.
     pub key: Digest,
+    /// Covers the few facts that are gathered from every page, which most edits leave alone.
+    pub summary_key: Digest,
     results: Arc<Results>,
     parser: Arc<Parser>,
 }
 
 struct Results {
     facts: Facts,
+    summary_key: Digest,
     document: OnceLock<Document>,
+}
+
+impl Results {
+    fn new(facts: Facts, document: OnceLock<Document>) -> Self {
+        let summary_key = Digest::of(&(&facts.description, &facts.classes, facts.has_image));
+        Self { facts, summary_key, document }
+    }
 }
 
 impl Parser {
@@ -46,15 +56,21 @@ impl Parser {
         let results = self.cache.try_recall(key, faults, |_| match self.cache.load(key) {
             Some(facts) => {
                 self.cache.keep::<Document>(key);
-                Ok(Results { facts, document: OnceLock::new() })
+                Ok(Results::new(facts, OnceLock::new()))
             }
             None => {
                 let (facts, document) = self.results(&expanded, key)?;
                 self.cache.store(key, &facts);
-                Ok::<_, Diagnostic>(Results { facts, document: document.into() })
+                Ok::<_, Diagnostic>(Results::new(facts, document.into()))
             }
         })?;
-        let parsed = Parsed { expanded, key, results, parser: self.clone() };
+        let parsed = Parsed {
+            expanded,
+            key,
+            summary_key: results.summary_key,
+            results,
+            parser: self.clone(),
+        };
         let problems = parsed.facts().problems.iter().filter(|problem| !problem.is_site_wide);
         faults.extend(problems.map(|problem| problem.at(parsed.locate(problem.offset))));
         Ok(parsed)

@@ -29,6 +29,11 @@ pub trait Format: Send + Sync {
     /// Lays its own settings over those of the package.
     fn configure(&self, settings: &mut Settings);
 
+    /// The title of a site that nothing names, from a page that is published.
+    fn title(&self, _is_withheld: &dyn Fn(&str) -> bool, _input: &Input) -> Option<String> {
+        None
+    }
+
     /// Lists the files, and leaves out those that `excluded` names.
     fn discover(
         &self,

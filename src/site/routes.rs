@@ -3,6 +3,7 @@
 //! Authors link by source path, as GitHub would read it, or by URL, as a browser would. Both are
 //! tried, the exact readings before the forgiving ones.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::path::Path;
 use std::sync::Arc;
@@ -60,7 +61,7 @@ pub struct Routes {
     owners: HashMap<String, Owner>,
     /// Pages by their source paths.
     by_path: HashMap<String, PageId>,
-    /// Each path of `owners` and `by_path`, by its lower-case form.
+    /// Each path of `owners` and `by_path` that has capitals, by its lower-case form.
     spellings: HashMap<String, String>,
     /// By page: a digest of its route.
     digests: Vec<Digest>,
@@ -82,14 +83,14 @@ impl Routes {
             moved: HashMap::new(),
             owners: HashMap::with_capacity(size),
             by_path: pages.iter().enumerate().map(|(id, page)| (page.path.clone(), id)).collect(),
-            spellings: HashMap::with_capacity(size + pages.len()),
+            spellings: HashMap::new(),
             digests: pages.iter().map(|page| Digest::of(&page.route)).collect(),
             settings,
         };
         routes.place_pages(sources, faults)?;
         routes.place_assets(sources, faults);
         for page in pages {
-            routes.spellings.entry(page.path.to_lowercase()).or_insert_with(|| page.path.clone());
+            routes.note_spelling(&page.path);
         }
         let first = navigation::first_page(&sources.outline).or((!pages.is_empty()).then_some(0));
         routes.stand_in_home = first.filter(|&page| routes.claim_home(page, sources));
@@ -240,13 +241,25 @@ impl Routes {
             Entry::Occupied(taken) => return Err(taken.get().clone()),
             Entry::Vacant(free) => free.insert(owner),
         };
-        let first = self.spellings.entry(path.to_lowercase()).or_insert_with(|| path.into());
-        if first != path && self.owners.contains_key(first) {
+        let lower = self.note_spelling(path);
+        let spellings = [self.spellings.get(&*lower).map(String::as_str), Some(&*lower)];
+        let is_rival = |other: &&str| *other != path && self.owners.contains_key(*other);
+        if let Some(first) = spellings.into_iter().flatten().find(is_rival) {
             let message = format!("`{path}` and `{first}` differ only in letter case");
             let hint = "rename one of them: on Windows and macOS they are the same file";
             faults.push(Diagnostic::warning(message).in_file(file).hint(hint));
         }
         Ok(())
+    }
+
+    /// Returns `path` in lower case.
+    fn note_spelling<'a>(&mut self, path: &'a str) -> Cow<'a, str> {
+        if !path.chars().any(char::is_uppercase) {
+            return path.into();
+        }
+        let lower = path.to_lowercase();
+        self.spellings.entry(lower.clone()).or_insert_with(|| path.into());
+        lower.into()
     }
 
     /// Lets `page` be `index.html` too, if that is free. Says whether it was.
@@ -300,13 +313,14 @@ impl Routes {
             .map(|ending| format!("{stem}{ending}").trim_start_matches('/').to_owned());
         std::iter::once(path.to_owned()).chain(variants).find_map(|variant| {
             let exact = |path: &str| self.by_source(path).or_else(|| self.by_file(path));
-            exact(&variant).or_else(|| exact(self.spellings.get(&variant.to_lowercase())?))
+            let lower = variant.to_lowercase();
+            exact(&variant).or_else(|| exact(&lower)).or_else(|| exact(self.spellings.get(&lower)?))
         })
     }
 
     /// Every source path and output path, for suggestions.
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.spellings.values().map(String::as_str)
+        self.owners.keys().chain(self.by_path.keys()).map(String::as_str)
     }
 
     fn by_file(&self, path: &str) -> Option<Target> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::git::{self, Ignored};
-use super::gitignore::GITIGNORE;
+use super::gitignore::{GITIGNORE, Patterns};
 use super::{Access, Input, is_hidden, real_path, unreadable};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::{limits, url};
@@ -36,6 +36,14 @@ impl Input {
         let walk = Walk::run(self, root, keep);
         faults.extend(walk.faults);
         walk.found
+    }
+
+    /// Whether a `.gitignore` keeps one file, given by its real path, out of git. git itself is
+    /// asked only if a pattern names the file.
+    pub fn is_ignored(&self, file: &Path) -> bool {
+        let folder = file.parent().unwrap_or(file);
+        Patterns::new(folder).ignores(file)
+            && self.guard.git.ignored(folder).is_some_and(|mut ignored| ignored.contains(file))
     }
 
     /// As [`walk`](Self::walk), for files that are to be published. It also says which are ignored,

@@ -239,13 +239,32 @@ fn push_line(text: &mut Vec<u8>, name: &str, record: &Record) {
 
 fn parse(line: &str) -> Option<(String, Record)> {
     // A line that was cut short could name someone else's file.
-    let mut fields = line.strip_suffix('\n')?.split(' ');
-    let mut number = || u128::from_str_radix(fields.next()?, 16).ok();
+    let mut rest = line.strip_suffix('\n')?;
+    let mut number = || take_number(&mut rest);
     let (key, content) = (Digest(number()?), Digest(number()?));
     let (bytes, modified) = (number()?.try_into().ok()?, number()?);
-    let name = url::decode(fields.next()?).into_owned();
+    let name = url::decode(rest).into_owned();
     let is_ours = Tree::ALL.iter().any(|tree| tree.holds(&name)) && is_inside(&name);
     is_ours.then(|| (name, Record { key, content, bytes, modified, ..Record::default() }))
+}
+
+/// Takes a number and the space after it. A build reads four for each file, and `from_str_radix`
+/// is several times slower.
+fn take_number(rest: &mut &str) -> Option<u128> {
+    let (bytes, mut number, mut at) = (rest.as_bytes(), 0, 0);
+    while at < bytes.len() && at <= 32 {
+        let digit = match bytes[at] {
+            digit @ b'0'..=b'9' => digit - b'0',
+            letter @ b'a'..=b'f' => letter - b'a' + 10,
+            b' ' if at > 0 => {
+                *rest = &rest[at + 1..];
+                return Some(number);
+            }
+            _ => break,
+        };
+        (number, at) = (number << 4 | u128::from(digit), at + 1);
+    }
+    None
 }
 
 fn modified(metadata: &fs::Metadata) -> u128 {

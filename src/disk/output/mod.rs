@@ -173,6 +173,30 @@ impl Output {
         }
     }
 
+    /// As [`write_keyed`](Self::write_keyed), for a file of trifold's own that is the same in both
+    /// browsable trees. Where the disk allows it, the two share their bytes.
+    pub fn write_to_both<B: AsRef<[u8]>>(
+        &self,
+        path: &str,
+        key: Digest,
+        make: impl Fn() -> B,
+    ) -> Result<()> {
+        self.write_keyed(Tree::Online, path, key, || Ok(make()))?;
+        if self.keep(Tree::Offline, path, key.and(self.identity))? {
+            return Ok(());
+        }
+        let (first, second) = (Tree::Online.name_of(path), Tree::Offline.name_of(path));
+        let staged = lock(&self.updates).get(&first).copied();
+        let link = |state: &State| {
+            self.prepare_folder(state, &second)?;
+            fs::hard_link(state.stage.join(&first), state.stage.join(&second))
+        };
+        match (staged.filter(|record| record.condition == Condition::Staged), &self.state) {
+            (Some(record), Some(state)) if link(state).is_ok() => self.record(second, record),
+            _ => self.write_keyed(Tree::Offline, path, key, || Ok(make())),
+        }
+    }
+
     /// Keeps a file if any executable wrote it with this `key` and it is intact. Says whether it
     /// did.
     pub fn keep(&self, tree: Tree, path: &str, key: Digest) -> Result<bool> {
@@ -297,11 +321,7 @@ impl Output {
     fn stage(&self, name: &str, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<Record> {
         let Some(state) = &self.state else { return Ok(Record::default()) };
         let staged = || {
-            let folder = url::folder(name);
-            if !lock(&self.staged_folders).contains(folder) {
-                fs::create_dir_all(state.stage.join(folder))?;
-                lock(&self.staged_folders).insert(folder.into());
-            }
+            self.prepare_folder(state, name)?;
             let mut file = File::create(state.stage.join(name))?;
             write(&mut file)?;
             if let Some(time) = self.options.backdate {
@@ -312,6 +332,16 @@ impl Output {
         staged()
             .map(|metadata| Record::staged(&metadata))
             .map_err(|error| unwritable(&state.root.join(name), &error))
+    }
+
+    /// Makes the folder on the stage that the file `name` goes in.
+    fn prepare_folder(&self, state: &State, name: &str) -> io::Result<()> {
+        let folder = url::folder(name);
+        if !lock(&self.staged_folders).contains(folder) {
+            fs::create_dir_all(state.stage.join(folder))?;
+            lock(&self.staged_folders).insert(folder.into());
+        }
+        Ok(())
     }
 
     fn record(&self, name: String, record: Record) -> Result<()> {

@@ -32,6 +32,10 @@ impl Defaults {
         Self(sets)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// `own` over the defaults for a file of this `kind` that is known by any of `paths`.
     pub fn under(&self, own: &Value, paths: &[&str], kind: Option<&str>) -> Map {
         let applies = |set: &&Set| {

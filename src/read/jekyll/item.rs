@@ -109,8 +109,10 @@ pub fn sort_out(
     let (mut items, modest): (Vec<_>, Vec<_>) = items.partition(|item| !gives_way(item));
 
     let written = items.iter().filter(|item| item.role != Role::Data).map(|item| &item.route.file);
-    let mut taken: HashSet<_> =
-        written.chain(material.assets.iter().map(|asset| &asset.path)).cloned().collect();
+    let is_contested = !modest.is_empty()
+        || material.manuscripts.iter().any(|manuscript| is_readme(&manuscript.path));
+    let paths = written.chain(material.assets.iter().map(|asset| &asset.path));
+    let mut taken: HashSet<_> = paths.take_while(|_| is_contested).cloned().collect();
     for item in modest {
         if item.role == Role::Data || taken.insert(item.route.file.clone()) {
             items.push(item);
@@ -308,7 +310,11 @@ impl Classifier<'_> {
         let (config, path) = (self.config, manuscript.path.as_str());
         let kind = place.map_or("pages", |place| &config.collections.all[place.collection].name);
         let short = place.and_then(|_| config.collections.shorten(path)).unwrap_or(path);
-        let mut map = config.defaults.under(&manuscript.front_matter, &[path, short], Some(kind));
+        let own = &manuscript.front_matter;
+        if config.defaults.is_empty() && place.is_none() && !own.get("title").is_nil() {
+            return own.clone();
+        }
+        let mut map = config.defaults.under(own, &[path, short], Some(kind));
         let for_collections = config.get("titles_from_headings").get("collections").as_bool();
         if map.get("title").is_none_or(Value::is_nil)
             && config.enables("titles_from_headings")

@@ -23,21 +23,17 @@ pub const RESERVED: [&str; 3] = ["_book.yml", "_data", "_theme"];
 
 pub struct Folder {
     root: PathBuf,
-    /// The heading of the home page, if nothing else names the site.
-    title: Option<String>,
     /// The settings of MkDocs, if the folder was written for that.
     mkdocs: Option<PathBuf>,
 }
 
 impl Folder {
-    pub fn open(root: &Path, needs_title: bool, input: &Input) -> Self {
-        let title = |name: &str| input.detail(root.join(name).into(), home_title);
-        let title = ["index.md", "README.md"].into_iter().filter(|_| needs_title).find_map(title);
+    pub fn open(root: &Path, input: &Input) -> Self {
         // MkDocs keeps its settings beside a folder of this name.
         let project = root.parent().filter(|_| root.ends_with("docs"));
         let places = [root].into_iter().chain(project);
         let mkdocs = places.map(|place| place.join("mkdocs.yml")).find(|file| input.is_file(file));
-        Self { root: root.into(), title: title.filter(|title| !title.contains("{{")), mkdocs }
+        Self { root: root.into(), mkdocs }
     }
 }
 
@@ -59,10 +55,13 @@ impl Format for Folder {
         Dialect { warns_of_foreign_syntax: self.mkdocs.is_none(), ..Dialect::default() }
     }
 
-    fn configure(&self, settings: &mut Settings) {
-        if let Some(title) = &self.title {
-            settings.title.clone_from(title);
-        }
+    fn configure(&self, _: &mut Settings) {}
+
+    fn title(&self, is_withheld: &dyn Fn(&str) -> bool, input: &Input) -> Option<String> {
+        let title = |name: &str| {
+            input.detail(self.root.join(name).into(), home_title).filter(|_| !is_withheld(name))
+        };
+        ["index.md", "README.md"].into_iter().find_map(title).filter(|title| !title.contains("{{"))
     }
 
     fn discover(

@@ -59,7 +59,7 @@ impl Setup {
         } else if has(jekyll::CONFIG_FILES) {
             Box::new(jekyll::Site::open(source, input, faults)?)
         } else {
-            Box::new(plain::Folder::open(source, package.is_none(), input))
+            Box::new(plain::Folder::open(source, input))
         };
         let folder = input::real_path(&format.content_folder());
         output::refuse_sources(&project.out, source)?;
@@ -70,6 +70,14 @@ impl Setup {
         let mut requests = Requests::default();
         for layer in own::layers(source, package, input)? {
             layer.apply(&mut settings, &mut requests, &folder, input)?;
+        }
+        let excluded = Selection::new(&requests.exclude, &folder, input, faults);
+        let included = Selection::new(&requests.include, &folder, input, faults);
+        if package.is_none() && settings.title == Settings::default().title {
+            let is_withheld = |path: &str| {
+                excluded.has(path) || !included.has(path) && input.is_ignored(&folder.join(path))
+            };
+            settings.title = format.title(&is_withheld, input).unwrap_or(settings.title);
         }
         repository::tidy(&mut settings);
         let top = project.repository.as_deref().or_else(|| package?.manifest.parent());
@@ -91,8 +99,8 @@ impl Setup {
             )),
             settings: settings.into(),
             dialect,
-            excluded: Selection::new(&requests.exclude, &folder, input, faults),
-            included: Selection::new(&requests.include, &folder, input, faults),
+            excluded,
+            included,
             folder,
             format,
             requests,

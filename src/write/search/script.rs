@@ -31,11 +31,10 @@ impl Scripts<'_> {
             script.extend_from_slice(b")\n");
             script
         });
-        self.output.write_keyed(Tree::Online, &path, key, || Ok(&*script))?;
-        if self.settings.offline && is_offline(self.settings, &path) {
-            self.output.write_keyed(Tree::Offline, &path, key, || Ok(&*script))?;
+        match self.settings.offline && is_offline(self.settings, &path) {
+            true => self.output.write_to_both(&path, key, || &*script),
+            false => self.output.write_keyed(Tree::Online, &path, key, || Ok(&*script)),
         }
-        Ok(())
     }
 }
 

@@ -1,32 +1,37 @@
 //! The files that speak to hosts, search engines and language models rather than to readers.
 
+use std::cell::LazyCell;
 use std::fmt::Write;
 
 use super::NOT_FOUND;
 use super::sitemap::{self, Entry, SITEMAP};
 use crate::base::diagnostic::Result;
+use crate::base::digest::Digest;
 use crate::disk::output::{Output, Tree};
 use crate::read::{Kind, PageId};
 use crate::site::Site;
 
-/// Writes each of them that the site does not have itself.
-pub fn write(site: &Site, output: &Output) -> Result<()> {
-    let add = |path: &str, make: fn(&Site) -> String| match site.has_file(path) {
+/// Writes each of them that the site does not have itself. `outline` covers the navigation and all
+/// of the pages but their text, and `descriptions` their first sentences.
+pub fn write(site: &Site, outline: Digest, descriptions: Digest, output: &Output) -> Result<()> {
+    let add = |path: &str, key, make: &dyn Fn() -> String| match site.has_file(path) {
         true => Ok(()),
-        false => output.write(Tree::Online, path, make(site)),
+        false => output.write_keyed(Tree::Online, path, key, || Ok(make())),
     };
     let is_wanted = |path| site.settings.adds_file(path) && !site.has_file(path);
     if is_wanted(SITEMAP) {
-        for (path, xml) in sitemaps(site).into_iter().filter(|(path, _)| !site.has_file(path)) {
-            output.write(Tree::Online, &path, xml)?;
+        let files = LazyCell::new(|| sitemaps(site));
+        let paths = || Vec::from_iter(files.iter().map(|(path, _)| path.clone()));
+        for (index, path) in output.cache.get_or_insert(outline, paths).iter().enumerate() {
+            add(path, outline, &|| files[index].1.clone())?;
         }
     }
     if is_wanted("robots.txt") {
         output.write_robots(&robots(site))?;
     }
-    add("llms.txt", llms)?;
+    add("llms.txt", outline.and(descriptions), &|| llms(site))?;
     // Without this, GitHub Pages builds the site again and drops names that start with `_`.
-    add(".nojekyll", |_| String::new())
+    add(".nojekyll", Digest::default(), &String::new)
 }
 
 /// The full URL of a page, unless it is not to be advertised.

@@ -14,6 +14,7 @@ use crate::base::url::Route;
 use crate::base::value;
 use crate::disk::cache::Cache;
 use crate::disk::output::Output;
+use crate::document::Facts;
 use crate::read::PageId;
 use crate::site::{Edition, Site};
 
@@ -23,6 +24,10 @@ pub struct Renderer {
     engine: Arc<Engine>,
     bundle: Arc<Bundle>,
     frame: Arc<Frame>,
+    /// Covers what is gathered from all pages.
+    summary_key: Digest,
+    /// The classes and images of all pages, as if they were one.
+    summary: Arc<Facts>,
 }
 
 impl Renderer {
@@ -36,7 +41,9 @@ impl Renderer {
     ) -> Self {
         let make = |_: &mut _| Frame::new(&site, &engine, &bundle, data);
         let frame = cache.recall(site.navigation.key, &mut Vec::new(), make);
-        Self { site, engine, bundle, frame }
+        let summary_key = site.parsed.iter().map(|parsed| parsed.summary_key).collect();
+        let summary = cache.recall(summary_key, &mut Vec::new(), |_| summary(&site));
+        Self { site, engine, bundle, frame, summary_key, summary }
     }
 
     pub fn theme(&self) -> &Theme {
@@ -71,7 +78,8 @@ impl Renderer {
         for (path, layout, key) in added.into_iter().filter(|added| is_wanted(added.0)) {
             self.write(&Route::from_file(path), layout, Subject::Added, key, output)?;
         }
-        crawlers::write(&self.site, output)
+        let pages = (0..self.site.pages().len()).map(|id| self.frame.page_key(&self.site, id));
+        crawlers::write(&self.site, contents.and(pages.collect()), self.summary_key, output)
     }
 
     /// What one of the book's templates makes of the site, and of the variables in `own`.
@@ -97,8 +105,7 @@ impl Renderer {
     }
 
     fn used_extras(&self) -> impl Iterator<Item = &Extra> {
-        let pages = || (0..self.site.pages().len()).map(|id| self.site.facts(id));
-        self.bundle.extras.iter().filter(move |extra| pages().any(|page| extra.serves(Some(page))))
+        self.bundle.extras.iter().filter(|extra| extra.serves(Some(&self.summary)))
     }
 
     /// Covers what any template can show of the site.
@@ -186,4 +193,12 @@ impl Renderer {
             own: None,
         }
     }
+}
+
+fn summary(site: &Site) -> Facts {
+    let pages = || site.parsed.iter().map(|parsed| parsed.facts());
+    let classes: foldhash::HashSet<_> = pages().flat_map(|facts| &facts.classes).collect();
+    let mut classes: Vec<_> = classes.into_iter().cloned().collect();
+    classes.sort_unstable();
+    Facts { classes, has_image: pages().any(|facts| facts.has_image), ..Facts::default() }
 }

@@ -39,10 +39,26 @@ impl Theme {
         let mut theme = Self::embedded(overrides);
         // Grammars are for the parser.
         let keep = |path: &str, _| !url::file_name(path).starts_with('.') && path != "syntaxes";
-        let found = input.walk(overrides, &keep, faults);
+        let (found, ignored) = match input.is_folder(overrides) {
+            true => input.walk_site(overrides, &keep, faults),
+            false => Default::default(),
+        };
+        // Whatever is in an open folder gets published, so an ignored file there has to be named.
+        let (held, found): (Vec<_>, Vec<_>) = found
+            .into_iter()
+            .partition(|file| ignored.contains(&file.file) && is_in_open_folder(&file.path));
         let added: Vec<_> = found.iter().filter(|file| theme.text(&file.path).is_none()).collect();
         for file in &found {
             faults.extend(theme.read(file, input).err());
+        }
+        for file in held {
+            if theme.own_texts().any(|(_, text)| text.contains(url::file_name(&file.path))) {
+                faults.extend(theme.read(&file, input).err());
+            } else {
+                let note = Diagnostic::note("this file is left out of the theme: git ignores it");
+                let hint = "to publish it, track it, or name it in another file of the theme";
+                faults.push(note.in_file(&file.file).hint(hint));
+            }
         }
         faults.extend(added.into_iter().filter_map(|file| theme.unused(file)));
         theme.digest = Digest::of(&(&theme.texts, &theme.assets, &theme.own));
@@ -173,7 +189,7 @@ impl Theme {
     fn unused(&self, added: &Found) -> Option<Diagnostic> {
         let name = url::file_name(&added.path);
         let stem = url::split_extension(name).0.trim_start_matches('_');
-        let is_used = OPEN_FOLDERS.iter().any(|folder| added.path.starts_with(folder))
+        let is_used = is_in_open_folder(&added.path)
             || self.own_texts().any(|(path, text)| path != added.path && text.contains(stem));
         if is_used || url::is_markdown(name) {
             return None;
@@ -186,4 +202,8 @@ impl Theme {
         let warning = Diagnostic::warning("the theme has no such file, and nothing uses this one");
         Some(warning.in_file(&added.file).hint(hint).suggest(&added.path, embedded()))
     }
+}
+
+fn is_in_open_folder(path: &str) -> bool {
+    OPEN_FOLDERS.iter().any(|folder| path.starts_with(folder))
 }

@@ -197,3 +197,19 @@ fn links_into_the_repository_hold_no_token_and_lead_to_its_branch() {
     write(&site.root().join("common/refs/remotes/origin/HEAD"), "ref: refs/remotes/origin/dev\n");
     assert_branch("dev");
 }
+
+#[test]
+fn neither_the_theme_nor_the_title_gives_away_what_is_withheld() {
+    let site = Site::plain()
+        .file(".gitignore", "*.env\n*.woff\nREADME.md\n")
+        .file("trifold.toml", "exclude = ['index.md']")
+        .file("index.md", "# Secret plan\n")
+        .file("README.md", "# Secret notes\n")
+        .file("a.md", "# A\n")
+        .file("_theme/assets/prod.env", "Secret")
+        .file("_theme/assets/built.woff", "font")
+        .file("_theme/styles/_custom.scss", "a { b: url(built.woff) }");
+    let built = site.build();
+    assert_eq!(built.holding("Secret"), [""; 0]);
+    assert!(built.has("assets/trifold/built.woff"));
+}

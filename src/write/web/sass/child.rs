@@ -43,6 +43,8 @@ pub fn run(
     let command = Command::new(env::current_exe().ok()?)
         .args(env::args_os().skip(1))
         .env(VARIABLE, "1")
+        // The command's allocator would reserve more than the limit on memory at once.
+        .env("MIMALLOC_ARENA_RESERVE", "32MiB")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
