@@ -20,10 +20,10 @@ fn values_can_be_compared_sliced_and_filtered() {
                     {{ page.next.url | upper }} {{ page.next.url[:2] }} {{ 'Kilns.' in page.content }} \
                     {{ url('glaze/index.md') | length }}{% filter online %}!{% endfilter %}";
     let built = with_footer(template).build().clean();
-    assert_eq!(footer(&built, "_site/index.html").to_lowercase(), "webglaze/ gl true 6!");
+    assert_eq!(footer(&built, "_site/index.html").to_lowercase(), "web glaze/ gl true 6!");
     assert_eq!(
         footer(&built, "_site-offline/index.html").to_lowercase(),
-        "diskglaze/index.html gl true 16"
+        "disk glaze/index.html gl true 16"
     );
 }
 
