@@ -1,6 +1,6 @@
 // Keeps a previewed page current: reloads it when the site changes, and shows a build's errors.
 {
-  const { news, bulletin = "" } = document.currentScript?.dataset ?? {};
+  const { news, bulletin = "", status } = document.currentScript?.dataset ?? {};
   /** @type {{ id: string, edition: string, errors: string }} */
   let seen = JSON.parse(bulletin);
 
@@ -23,16 +23,26 @@
     else panel.remove();
   };
 
+  /** Whether the server has this page, here or where it has moved to. */
+  const isServed = async () => {
+    const response = await fetch(`${news}/serves?${location.pathname}`, { cache: "no-store" });
+    return response.json();
+  };
+
   /** @param {AbortSignal} signal */
   const follow = async (signal) => {
     while (!signal.aborted) {
       try {
         const response = await fetch(`${news}?${seen.id}`, { signal, cache: "no-store" });
         const latest = await response.json();
-        // A reload keeps the scroll position.
-        if (latest.edition !== seen.edition) return location.reload();
+        // A page that an error has taken out of the site stays on show until that is mended.
+        const hasChanged = latest.edition !== seen.edition;
+        if (hasChanged && (!latest.errors || (await isServed()))) {
+          if (status === "200") savePlace();
+          return location.reload();
+        }
         if (latest.errors !== seen.errors) showErrors(latest.errors);
-        seen = latest;
+        seen = { ...latest, edition: seen.edition };
       } catch {
         // The server may be restarting.
         await new Promise((resume) => setTimeout(resume, 500));
@@ -49,6 +59,7 @@
   };
 
   showErrors(seen.errors);
+  if (status === "200") restorePlace();
   document.addEventListener("visibilitychange", followWhileVisible);
   followWhileVisible();
 }

@@ -1,7 +1,9 @@
 //! Answers browsers: with files of the tree, pages with the reload script added, and news.
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
@@ -10,6 +12,7 @@ use tiny_http::{Header, Method, Request, Response, ResponseBox};
 
 use super::files::{self, Answer};
 use super::news::{Bulletin, News};
+use super::range::{self, Portion};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
 use crate::base::{escape, url};
@@ -17,6 +20,9 @@ use crate::disk::input::{Bounds, Input};
 
 /// Where a browser waits for the next build. No site can have a file there.
 const NEWS: &str = "/.trifold/news";
+
+/// Says whether the path after the `?` leads anywhere. Asking for the page itself would log an error.
+const SERVES: &str = "/.trifold/news/serves";
 
 /// A port that is held but not yet answered on.
 pub struct Port {
@@ -93,7 +99,11 @@ impl Server {
         }
         // Taken before any file is read, so that a page is never older than it believes.
         let bulletin = self.news.latest();
-        let found = match files::look_up(&self.tree, &bulletin.base, request.url()) {
+        if parts.path == SERVES {
+            let answer = self.look_up(parts.query.trim_start_matches('?'), &bulletin);
+            return data(200, "application/json", (answer != Answer::Missing).to_string().into());
+        }
+        let found = match self.look_up(request.url(), &bulletin) {
             Answer::File(file) => self.file(&file, request, &bulletin).ok(),
             Answer::Redirect(to) => Some(with(text(302, ""), "Location", &to)),
             Answer::Missing => None,
@@ -103,6 +113,17 @@ impl Server {
             let plain = || include_bytes!("../../../templates/serve/missing.html").into();
             page(404, own.unwrap_or_else(plain), &bulletin)
         })
+    }
+
+    /// A file of the tree, or else the new address of a page that was there.
+    fn look_up(&self, request: &str, bulletin: &Bulletin) -> Answer {
+        match files::look_up(&self.tree, &bulletin.base, request) {
+            Answer::Missing => {
+                let moved = self.news.moves().follow(url::split(request).path);
+                moved.map_or(Answer::Missing, Answer::Redirect)
+            }
+            found => found,
+        }
     }
 
     /// Another site can point a name of its own at this machine, and would then be let read it.
@@ -127,11 +148,12 @@ impl Server {
         let response = if header(request, "If-None-Match") == Some(&tag) {
             respond(304, media_type, Box::new(io::empty()), Some(0))
         } else {
-            let content = input.open(file)?;
-            let length = content.metadata().ok().and_then(|found| found.len().try_into().ok());
-            respond(200, media_type, Box::new(content), length)
+            let is_same = header(request, "If-Range").is_none_or(|known| known == tag);
+            let range = header(request, "Range").filter(|_| is_same).unwrap_or_default();
+            portion_of(input.open(file)?, range, media_type)
+                .unwrap_or_else(|error| text(500, &format!("The file cannot be read: {error}")))
         };
-        Ok(with(response, "ETag", &tag))
+        Ok(with(with(response, "ETag", &tag), "Accept-Ranges", "bytes"))
     }
 
     fn input(&self) -> Input {
@@ -139,11 +161,28 @@ impl Server {
     }
 }
 
+/// As much of a file as the `range` header asks for.
+fn portion_of(mut file: File, range: &str, media_type: &str) -> io::Result<ResponseBox> {
+    let length = file.metadata()?.len();
+    Ok(match range::portion(range, length) {
+        Portion::Whole => respond(200, media_type, Box::new(file), length.try_into().ok()),
+        Portion::Nothing => with(text(416, ""), "Content-Range", &format!("bytes */{length}")),
+        Portion::Part(Range { start, end }) => {
+            file.seek(SeekFrom::Start(start))?;
+            let body = Box::new(file.take(end - start));
+            let response = respond(206, media_type, body, (end - start).try_into().ok());
+            with(response, "Content-Range", &format!("bytes {start}-{}/{length}", end - 1))
+        }
+    })
+}
+
 /// A page, with the script that keeps it current.
 fn page(status: u16, mut html: Vec<u8>, bulletin: &Bulletin) -> ResponseBox {
     let script = format!(
-        "<script data-news=\"{NEWS}\" data-bulletin=\"{}\">\n{}</script>",
+        "<script data-news=\"{NEWS}\" data-status=\"{status}\" data-bulletin=\"{}\">\n\
+         (() => {{\n{}{}}})()</script>",
         escape::html(&escape::script_json(bulletin)),
+        include_str!("../../../templates/serve/place.js"),
         include_str!("../../../templates/serve/reload.js"),
     );
     let end = memchr::memmem::rfind(&html, b"</body>").unwrap_or(html.len());

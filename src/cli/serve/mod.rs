@@ -6,7 +6,9 @@
 
 mod files;
 mod http;
+mod moves;
 mod news;
+mod range;
 mod watch;
 
 use std::collections::HashSet;
@@ -131,6 +133,7 @@ impl<'a> Preview<'a> {
         self.news.publish(|bulletin| {
             bulletin.errors = errors.join("\n\n");
             if let (Some(changes), Some(site)) = (report.changes, &report.site) {
+                self.news.moves().note(site);
                 bulletin.base.clone_from(&site.settings.baseurl);
                 if changes.written + changes.removed > 0 {
                     bulletin.edition = Digest::of(&began).short();

@@ -1,10 +1,11 @@
 //! Carries the outcome of each build from the builder to the browsers that wait for it.
 
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serde::Serialize;
 
+use super::moves::Moves;
 use crate::base::digest::Digest;
 
 /// What a browser needs to know about the latest build.
@@ -21,16 +22,21 @@ pub struct Bulletin {
     pub base: String,
 }
 
-/// The latest bulletin.
+/// The latest bulletin, and where pages have moved to.
 #[derive(Default)]
 pub struct News {
     latest: Mutex<Bulletin>,
     changed: Condvar,
+    moves: Mutex<Moves>,
 }
 
 impl News {
     pub fn latest(&self) -> Bulletin {
         self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn moves(&self) -> MutexGuard<'_, Moves> {
+        self.moves.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Amends the bulletin, and wakes those who wait if that changes it.
