@@ -5,7 +5,7 @@
  * @typedef {Map<Term, number>} Forms
  */
 
-const LIKENESS = { form: 0.85, slip: 0.8, compound: 0.5, completion: 0.6, relative: 0.3 };
+const LIKENESS = { form: 0.85, slip: 0.8, synonym: 0.6, compound: 0.5, completion: 0.6, relative: 0.3 };
 
 /** These languages write a compound as one word, so any word may be inside another. */
 const COMPOUNDING = /^(af|da|de|et|fi|hu|is|nb|nl|nn|no|sv)$/;

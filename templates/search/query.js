@@ -66,6 +66,11 @@ async function matchQuery(query) {
     words.push(...(await Promise.all(queue.splice(0, MOST_WORDS).map(lookUp))).flat());
   }
   await addJoined(tokens, words);
+  const unusual = words.filter(({ word }) => tokens.length > 1 && usualWord(word));
+  const renamed = unusual.slice(0, Math.max(0, MOST_WORDS - words.length)).map(async ({ word, forms }) => {
+    addForms(forms, formsAmong(await loadTerms(usualWord(word)), usualWord(word)), LIKENESS.synonym);
+  });
+  await Promise.all(renamed);
   return words.map((word) => ({ ...word, ...gather(word.forms, pages) }));
 }
 

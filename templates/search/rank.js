@@ -48,7 +48,7 @@ async function search(query) {
   }
   const marked = all.length <= 2 ? matches : meaningful;
   const marks = new Map(marked.flatMap(({ word, forms }) => [...forms.keys()].map(({ text }) => [text, word])));
-  const batch = Math.max(BATCH.least, Math.min(BATCH.most, BATCH.files - all.length));
+  const batch = Math.max(BATCH.least, Math.min(BATCH.most, BATCH.files - all.length - all.filter(({ word }) => usualWord(word)).length));
   return { hits: hits.sort(byRank), marks, phrase: phraseOf(query).slice(0, -1), batch };
 }
 

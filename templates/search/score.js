@@ -1,7 +1,7 @@
 // Scores one passage for a query, from its own words and from those of its page.
 
 /** What each kind of evidence of a word is worth, as a multiple of the word's rarity. */
-const WORTH = { passage: 0.9, page: 1.2, heading: 0.6, otherHeading: 0.3, title: 0.7, path: 0.5 };
+const WORTH = { passage: 0.9, page: 2.2, heading: 0.6, otherHeading: 0.3, title: 0.9, path: 0.5 };
 
 /** How much each of these can raise a passage's whole score. */
 const GAIN = {
@@ -11,7 +11,7 @@ const GAIN = {
   /** The words stand in the query's order. */
   order: 0.08,
   /** For each doubling of the links to the page, and for each level higher in the sidebar. */
-  links: 0.08,
+  links: 0.12,
   depth: 0.04,
 };
 
@@ -55,7 +55,7 @@ function scorePassage(place, matches, rarities, index) {
     if (!onPage) continue;
     const here = match.passages.get(place) ?? noEvidence();
     const [inPath, inHeadings, inTitle] = onPage.labels;
-    const counts = WORTH.passage * saturate(here.count, length, 1.2) + WORTH.page * saturate(onPage.count, pageLength, 3);
+    const counts = WORTH.passage * saturate(here.count, length, 1.2) + WORTH.page * saturate(onPage.count, pageLength, 6);
     const headings = WORTH.heading * here.labels[field] + WORTH.otherHeading * inHeadings * focus;
     score += rarities[at] * (counts + headings + WORTH.title * inTitle + WORTH.path * inPath);
     covered += rarities[at] * Math.max(presence(here), inTitle, inPath, ELSEWHERE * presence(onPage) * focus);

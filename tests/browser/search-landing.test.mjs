@@ -7,10 +7,12 @@ import { buildSite, everywhere, serve, withPage } from "./harness.mjs";
 import { box, find, options, status } from "./searching.mjs";
 
 const FILLER = "Clay takes its time.\n\n".repeat(80);
+const tab = (name, text) => `{{#tab name="${name}"}}\n${text}\n{{#endtab}}\n`;
 
 const site = buildSite({
   "index.md": `# Home\n\n${FILLER}`,
   "firing.md": `# Firing\n\nA cone.\n\n## Cooling\n\n${FILLER}The cone has *slum*ped.\n\n${FILLER}`,
+  "fuels.md": `# Fuels\n\n${FILLER}{{#tabs}}\n${tab("Gas", "Propane.")}${tab("Wood", "Larch.")}{{#endtabs}}\n`,
   "safety.md": `# Safety\n\n${FILLER}<details><summary>More</summary><details>\n\nWear goggles.\n\n</details></details>\n`,
 });
 
@@ -39,6 +41,13 @@ everywhere("a match in closed details opens them, on this page too", site, async
     await options(page).first().click();
     await assertShown(page, "goggles");
   }
+});
+
+everywhere("a match in a hidden tab opens it", site, async ({ page, visit }) => {
+  await visit("index.html");
+  await find(page, "larch");
+  await page.keyboard.press("Enter");
+  await assertShown(page, "Larch");
 });
 
 everywhere("the query is there after going back", site, async ({ page, visit }) => {

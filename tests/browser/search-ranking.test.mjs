@@ -46,6 +46,12 @@ ranks(
 );
 
 ranks(
+  "a reader's word finds the manual's",
+  { "a.md": "# A\nClean the shelf.\n", "b.md": "# B\nRemove the shelf.\n", "c.md": "# C\nPaint the shelf.\n" },
+  { "delete a shelf": "b" },
+);
+
+ranks(
   "stems are those of the site's language",
   { "trifold.toml": 'language = "ru"', "a.md": "# А\nДверца печи.\n", "b.md": "# Б\nГорячий воздух.\n" },
   { "печью ": "a", "горячего ": "b" },
