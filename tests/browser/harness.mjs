@@ -25,7 +25,17 @@ export const TRIFOLD = path.resolve(
   process.env.TRIFOLD ?? fileURLToPath(new URL("../../target/debug/trifold", import.meta.url)),
 );
 
-export const IS_FIREFOX = process.env.BROWSER === "firefox";
+const IS_FIREFOX = process.env.BROWSER === "firefox";
+
+/** The options of a test that switches scripts off or emulates a medium. */
+export const NEEDS_EMULATION = { skip: IS_FIREFOX && "Playwright cannot emulate this in Firefox" };
+
+const FIREFOX_PREFERENCES = {
+  // Playwright loses track of a page that comes back from this cache.
+  "browser.sessionhistory.max_total_viewers": 0,
+  // Firefox has no permission for the clipboard that a test could grant.
+  "dom.events.testing.asyncClipboard": true,
+};
 
 /** The path that sites are served under. */
 export const BASE = "/some/base";
@@ -93,8 +103,10 @@ function launch() {
   const executablePath = folders.map((folder) => path.join(folder, name)).find(fs.existsSync);
   assert.ok(executablePath, `these tests need \`${name}\` on the PATH`);
   cleanups.push(async () => (await browser).close());
-  // This channel drives an ordinary Firefox, over WebDriver BiDi.
-  return IS_FIREFOX ? firefox.launch({ executablePath, channel: "moz-firefox" }) : chromium.launch({ executablePath });
+  if (!IS_FIREFOX) return chromium.launch({ executablePath });
+  // This channel drives an ordinary Firefox, over WebDriver BiDi. Playwright is held at 1.64,
+  // since later versions open with a command that Firefox ESR 153 lacks.
+  return firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs: FIREFOX_PREFERENCES });
 }
 
 /**
@@ -104,7 +116,7 @@ function launch() {
 export async function withPage(root, options, body) {
   browser ??= launch();
   const viewport = { width: 1400, height: 900 };
-  const context = await (await browser).newContext({ viewport, ...options });
+  const context = await (await browser).newContext({ viewport, ...options, ...(IS_FIREFOX && { permissions: [] }) });
   const page = await context.newPage();
   page.setDefaultTimeout(15_000);
   const problems = [];
@@ -115,7 +127,7 @@ export async function withPage(root, options, body) {
   });
   page.on("requestfailed", (request) => {
     // Leaving a page cancels whatever it was still loading.
-    if (request.failure()?.errorText !== "net::ERR_ABORTED") problems.push(`lost ${request.url()}`);
+    if (!/ABORTED/.test(request.failure()?.errorText)) problems.push(`lost ${request.url()}`);
   });
   try {
     await body({ page, root, problems, visit: (target) => page.goto(root + target) });
@@ -126,7 +138,7 @@ export async function withPage(root, options, body) {
 }
 
 /** Declares one test of the served site, and one of its copy on disk. See `withPage`. */
-export function everywhere(name, site, body, options = {}) {
-  test(`${name} (served)`, async () => withPage(await serve(site.online), options, body));
-  test(`${name} (from disk)`, () => withPage(`${pathToFileURL(site.offline)}/`, options, body));
+export function everywhere(name, site, body, { skip, ...options } = {}) {
+  test(`${name} (served)`, { skip }, async () => withPage(await serve(site.online), options, body));
+  test(`${name} (from disk)`, { skip }, () => withPage(`${pathToFileURL(site.offline)}/`, options, body));
 }

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { FILES, PHONE } from "./fixture.mjs";
-import { buildSite, everywhere, serve, withPage } from "./harness.mjs";
+import { NEEDS_EMULATION, buildSite, everywhere, serve, withPage } from "./harness.mjs";
 
 const site = buildSite(FILES);
 
@@ -74,7 +74,7 @@ everywhere("colours follow the system until they are switched", site, async ({ p
   assert.equal(await button.getAttribute("aria-pressed"), "true");
   await page.emulateMedia({ colorScheme: "light" });
   assert.equal(await isDark(page), false);
-});
+}, NEEDS_EMULATION);
 
 everywhere(
   "copying takes the lines that are shown, without prompts",
@@ -142,7 +142,7 @@ for (const javaScriptEnabled of [true, false]) {
       await page.locator("#tf-outline").getByRole("link", { name: "Firing" }).click();
       await page.waitForURL(/#firing$/);
     },
-    { ...PHONE, javaScriptEnabled },
+    { ...PHONE, javaScriptEnabled, ...(!javaScriptEnabled && NEEDS_EMULATION) },
   );
 }
 
@@ -157,7 +157,7 @@ everywhere(
     await follow(page, page.locator("[rel=prev]"), "Recipe 88");
     assert.equal(await page.locator("button:visible").count(), 0);
   },
-  { javaScriptEnabled: false },
+  { javaScriptEnabled: false, ...NEEDS_EMULATION },
 );
 
 test("a missing address shows a whole page, at any depth", async () => {
@@ -168,7 +168,7 @@ test("a missing address shows a whole page, at any depth", async () => {
   });
 });
 
-test("paper gets only the content, in light colours", async () => {
+test("paper gets only the content, in light colours", NEEDS_EMULATION, async () => {
   await withPage(await serve(site.online), { colorScheme: "dark" }, async ({ page, visit }) => {
     await visit("showcase.html");
     await page.emulateMedia({ media: "print" });

@@ -39,11 +39,11 @@ impl Moves {
             return;
         }
         self.gone.retain(|gone| !site.has_file(&gone.route.file));
-        let lost = old.pages().iter().enumerate().filter(|(_, page)| !site.has_file(&page.route.file));
+        let lost =
+            old.pages().iter().enumerate().filter(|(_, page)| !site.has_file(&page.route.file));
         for (count, (id, page)) in lost.enumerate() {
-            let is_unique = |same: &dyn Fn(PageId) -> bool| {
-                count < MOST_COMPARED && only(&old, same).is_some()
-            };
+            let is_unique =
+                |same: &dyn Fn(PageId) -> bool| count < MOST_COMPARED && only(&old, same).is_some();
             let (key, title) = (old.parsed[id].key, old.title(id));
             self.gone.push(Gone {
                 route: page.route.clone(),
