@@ -29,12 +29,14 @@ struct Stretch {
     line: usize,
     /// Whether the text stands like this in the file, so that its lines can be counted.
     verbatim: bool,
+    /// For a translation, the file of the original.
+    original: Option<Arc<Path>>,
 }
 
 impl Text {
     /// Text that stands in `file` from `line` on.
     pub fn new(content: String, file: Arc<Path>, line: usize) -> Self {
-        let stretches = vec![Stretch { start: 0, file, line, verbatim: true }];
+        let stretches = vec![Stretch { start: 0, file, line, verbatim: true, original: None }];
         Self { content, stretches, ..Self::default() }
     }
 
@@ -50,6 +52,20 @@ impl Text {
     /// Appends text that was computed by something on `line` of `file`.
     pub fn push_computed(&mut self, text: &str, file: &Arc<Path>, line: usize) {
         self.push_stretch(text, file, line, false);
+    }
+
+    /// Appends a translation that stands on `line` of `file`. Its links start from `original`.
+    pub fn push_translation(
+        &mut self,
+        text: &str,
+        file: &Arc<Path>,
+        line: usize,
+        original: Option<&Arc<Path>>,
+    ) {
+        let (start, file, original) = (self.content.len(), file.clone(), original.cloned());
+        self.stretches.push(Stretch { start, file, line, verbatim: false, original });
+        self.content.push_str(text);
+        self.breaks.take();
     }
 
     /// Appends another text, with its origins and its HTML parts.
@@ -150,15 +166,16 @@ impl Text {
                 file: file.clone(),
                 line,
                 verbatim,
+                original: None,
             });
         }
         self.content.push_str(text);
         self.breaks.take();
     }
 
-    /// The file that the byte at `offset` came from.
+    /// The file that the byte at `offset` came from, or that it was translated from.
     pub fn file_at(&self, offset: usize) -> Option<&Arc<Path>> {
-        self.stretch_at(offset).map(|stretch| &stretch.file)
+        self.stretch_at(offset).map(|stretch| stretch.original.as_ref().unwrap_or(&stretch.file))
     }
 
     /// The files that it came from, in order, and each as often as the text returns to it.

@@ -3,6 +3,8 @@
 //! A page of the [`Sources`] goes in, and its [`Expanded`] text comes out.
 
 pub mod directives;
+#[allow(dead_code, reason = "no stage asks it yet")]
+pub mod gettext;
 pub mod liquid;
 pub mod preprocessors;
 

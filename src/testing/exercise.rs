@@ -22,7 +22,7 @@ pub struct Parser {
 }
 
 /// Every parser that is trifold's own.
-pub const PARSERS: [Parser; 8] = [
+pub const PARSERS: [Parser; 9] = [
     Parser {
         name: "markdown",
         run: markdown,
@@ -34,6 +34,11 @@ pub const PARSERS: [Parser; 8] = [
         name: "directives",
         run: crate::expand::directives::exercise,
         pieces: "{{·}}·{{#include a·{{#rustdoc_include a·{{#playground a·{{#title ·{{#tabs}}·{{#tab name=a}}·{{#endtab}}·{{#endtabs}}·{{#package features}}·\\·:·:1·:b·\"·ANCHOR: b·ANCHOR_END: b·\n· ·> ·é",
+    },
+    Parser {
+        name: "gettext",
+        run: crate::expand::gettext::exercise,
+        pieces: "msgid \"·msgstr \"·\"·\\·#, fuzzy·\n·\n\n· ·\t·    ·> ·- ·# ·: ·|·|-|·*·`·```·```rust\n·//·/*·[·]·[]·](·)·[a]: b·[^a]·<b>·<div>·<!-- i18n:skip -->·&amp;·a·é",
     },
     Parser {
         name: "summary",
