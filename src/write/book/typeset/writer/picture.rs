@@ -106,6 +106,7 @@ impl Writer<'_> {
             let missing: String = missing.flat_map(|(name, value)| [" ", name, value]).collect();
             Some(format!("<svg{missing}{inside}</svg>"))
         });
+        let source = source.or_else(|| icon_source(svg));
         let source = source.ok_or_else(|| "it is not written in one piece".to_owned());
         match source.and_then(|source| self.decode(source.into_bytes())) {
             Ok(decoded) => {
@@ -236,4 +237,15 @@ fn base64(text: &str) -> Vec<u8> {
         }
     }
     bytes
+}
+
+/// An icon that trifold drew, and so is not in the page's text, at the size of a letter.
+fn icon_source(svg: &Element) -> Option<String> {
+    let path = only_child(svg).filter(|_| svg.attributes.has_class("icon"))?.attributes.get("d")?;
+    Some(format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24' width='12' height='12' \
+         fill='none' stroke='#222' stroke-width='2.25' stroke-linecap='round' \
+         stroke-linejoin='round'><path d=\"{}\"/></svg>",
+        crate::base::escape::html(path)
+    ))
 }
