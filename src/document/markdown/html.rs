@@ -9,6 +9,7 @@ use super::spans::formula;
 use super::tags::{self, Holds};
 use super::{attributes, foreign, toc};
 use crate::base::boundary;
+use crate::base::diagnostic::Problem;
 use crate::document::tree::{Element, Node};
 
 /// No real tag has more attributes, and setting one takes time in proportion to their number.
@@ -48,6 +49,9 @@ pub fn pieces(html: &str) -> impl Iterator<Item = (Piece, Range<usize>)> {
                 html5gum::Token::EndTag(tag) => (Piece::End(text(&tag.name)), tag.span),
                 html5gum::Token::String(string) => (Piece::Text(text(&string)), string.span),
                 html5gum::Token::Comment(comment) => (Piece::Comment(text(&comment)), comment.span),
+                html5gum::Token::ProcessingInstruction(instruction) => {
+                    (Piece::Comment(String::new()), instruction.span)
+                }
                 _ => return None,
             };
             let end = boundary::floor(html, span.end);
@@ -104,7 +108,8 @@ impl Builder<'_> {
                 Piece::End(tag) if tag == "br" => {
                     self.stack.push(Element::new("br", offset + span.start))
                 }
-                Piece::End(tag) => self.stack.close_html(&tag),
+                Piece::End(tag) if is_frame(&tag) => {}
+                Piece::End(tag) => self.stack.end_html(&tag, &html[span]),
                 Piece::Text(text) if self.marks.is_empty() || text.trim_ascii().is_empty() => {
                     self.stack.text(&text)
                 }
@@ -113,14 +118,7 @@ impl Builder<'_> {
                     Some(end) if end > span.end => return Some(end),
                     Some(_) => {}
                 },
-                Piece::Comment(comment) if self.dialect.toc_comments && comment.trim() == "toc" => {
-                    self.passes.contents = true;
-                    self.stack.push(Element::new("ul", offset + span.start).with(toc::MARKER, ""));
-                }
-                Piece::Comment(comment) if comment.trim_start().starts_with("cmdrun ") => {
-                    self.problems.push(foreign::unrun_command(offset + span.start))
-                }
-                Piece::Comment(_) => {
+                Piece::Comment(comment) => {
                     // kramdown shows this, and so does a browser inside SVG.
                     if let Some(rest) = html[span.start..].strip_prefix("<![CDATA[")
                         && (self.dialect.kramdown || self.stack.is_in_literal())
@@ -129,6 +127,7 @@ impl Builder<'_> {
                         self.stack.text(text);
                         return Some(html.len() - after.len());
                     }
+                    self.comment(&comment, &html[span.clone()], offset + span.start);
                 }
             }
         }
@@ -137,6 +136,27 @@ impl Builder<'_> {
             self.stack.text(&html[read..]);
         }
         None
+    }
+
+    /// Acts on what a browser takes for a comment, which was `written` so.
+    fn comment(&mut self, comment: &str, written: &str, offset: usize) {
+        if self.dialect.toc_comments && comment.trim() == "toc" {
+            self.passes.contents = true;
+            self.stack.push(Element::new("ul", offset).with(toc::MARKER, ""));
+        } else if comment.trim_start().starts_with("cmdrun ") {
+            self.problems.push(foreign::unrun_command(offset));
+        } else if self.dialect.kramdown && written.starts_with("<?") {
+            self.stack.text(written);
+        } else if written.starts_with("<!--")
+            && !written.ends_with("->")
+            && !written.ends_with("!>")
+        {
+            self.problems.push(Problem::warning(
+                offset,
+                "this comment is not closed in its block, so the wrong text may be hidden or shown",
+                "end it with `-->`, and put a blank line above it if it has blank lines of its own",
+            ));
+        }
     }
 
     /// Adds the text at `run` of `html` if it has formulas, and returns where it or they end.

@@ -143,7 +143,16 @@ impl Stack {
         self.open.push(Open { element, opener: Opener::Html(unknown) });
     }
 
-    /// Closes the element that an HTML end tag belongs to, if there is one.
+    /// Acts on the HTML end tag `written`. An unknown one that closes nothing is prose.
+    pub fn end_html(&mut self, tag: &str, written: &str) {
+        let is_stray = || self.open.iter().all(|open| open.element.tag != tag);
+        if !tags::is_known(tag) && is_stray() && !self.is_in_literal() {
+            return self.text(written);
+        }
+        self.close_html(tag);
+    }
+
+    /// Closes the innermost element that HTML opened with this tag, if there is one.
     pub fn close_html(&mut self, tag: &str) {
         let is_match =
             |open: &Open| matches!(open.opener, Opener::Html(_)) && open.element.tag == tag;
