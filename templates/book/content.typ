@@ -157,8 +157,9 @@
 // A formula on a line of its own. If it is wider than the line it shrinks a little, or else wraps.
 #let equation(body) = layout(room => {
   let formula = math.equation(block: true, body)
-  let scale = room.width / calc.max(measure(formula).width, room.width)
+  let (width, height) = measure(formula)
+  let scale = calc.min(room.width / calc.max(width, room.width), 200mm / calc.max(height, 200mm))
   let wrapped = math.equation(math.display(body))
-  let wraps = scale < 0.7 and measure(wrapped, width: room.width).height > 1.5 * measure(formula).height
+  let wraps = scale < 0.7 and measure(wrapped, width: room.width).height > 1.5 * height
   block(width: 100%, if wraps { wrapped } else { text(size: scale * 1em, formula) })
 })

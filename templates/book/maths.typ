@@ -83,7 +83,8 @@
 
 // Typst's matrices have one kind of rule and one alignment, so each row is set as a formula whose
 // cells are padded to the widths of their columns. Equation numbers go to the edge of `room`.
-#let array(level: math.inline, right: none, below: none, numbers-left: false, room: 0pt, flush: false, columns, rows) = context {
+// If it is `divided`, each row is a block, and a sheet may end between any two.
+#let array(level: math.inline, right: none, below: none, numbers-left: false, room: 0pt, flush: false, divided: false, columns, rows) = context {
   let at-level = level.with(cramped: false)
   let width-of(body) = if body == none { 0pt } else { measure(tight(at-level(body))).width }
   let sizes = rows.map(row => row.cells.map(width-of))
@@ -100,32 +101,49 @@
   let centred = if flush { 2em.to-absolute() } else { (total - body) / 2 }
   let start = if numbers-left { calc.max(calc.min(centred, total - body), numbers) } else { calc.min(centred, total - body - numbers) }
 
-  let y = 0pt
   let clearance(kind) = (if kind == none { 0em } else if kind == "double" { 0.17em } else { 0.07em }).to-absolute()
   let across(kind, y) = ruling(kind, (start, y), (start + body, y), (0pt, 0.1em))
-  let drawn = for (row, size) in rows.zip(sizes) {
-    let number = width-of(row.number)
-    let line = tight(at-level({
-      if numbers-left { row.number + h(start - number) } else { h(start) }
-      for ((share, before, after, _), width, cell, used) in columns.zip(widths, row.cells, size) {
-        h(before + share * (width - used)) + cell + h(after + (1 - share) * (width - used))
-      }
-      if row.number != none and not numbers-left { h(total - start - body - number) + row.number }
-    }))
-    y += clearance(row.rule)
-    across(row.rule, y)
-    y += clearance(row.rule)
-    place(top + left, dy: y, line)
-    y += measure(line).height + row.gap.to-absolute()
-  }
-  box(width: total, height: y, baseline: (at: horizon, shift: -0.25em), {
-    drawn
-    across(below, y)
-    for (kind, x) in (..columns.map(column => column.last()), right).zip(edges) {
-      ruling(kind, (start + x, 0pt), (start + x, y), (0.1em, 0pt))
+  let draw(shape, rows, below) = {
+    let y = 0pt
+    let drawn = for (row, size) in rows {
+      let number = width-of(row.number)
+      let line = tight(at-level({
+        if numbers-left { row.number + h(start - number) } else { h(start) }
+        for ((share, before, after, _), width, cell, used) in columns.zip(widths, row.cells, size) {
+          h(before + share * (width - used)) + cell + h(after + (1 - share) * (width - used))
+        }
+        if row.number != none and not numbers-left { h(total - start - body - number) + row.number }
+      }))
+      y += clearance(row.rule)
+      across(row.rule, y)
+      y += clearance(row.rule)
+      place(top + left, dy: y, line)
+      y += measure(line).height + row.gap.to-absolute()
     }
-  })
+    shape(width: total, height: y, {
+      drawn
+      across(below, y)
+      for (kind, x) in (..columns.map(column => column.last()), right).zip(edges) {
+        ruling(kind, (start + x, 0pt), (start + x, y), (0.1em, 0pt))
+      }
+    })
+  }
+  let rows = rows.zip(sizes)
+  if divided {
+    for (index, row) in rows.enumerate(start: 1) {
+      let sticky = index == 1 or index + 1 == rows.len()
+      draw(block.with(spacing: 0pt, breakable: false, sticky: sticky), (row,), if index == rows.len() { below })
+    }
+  } else {
+    draw(box.with(baseline: (at: horizon, shift: -0.25em)), rows, below)
+  }
 }
+
+// A display of many rows. It shrinks if it is wider than the line.
+#let tall(flush, ..table) = layout(room => {
+  let scale = room.width / calc.max(measure(array(..table)).width, room.width)
+  text(size: scale * 1em, dir: ltr, array(room: room.width, flush: flush, divided: true, ..table))
+})
 
 // A display whose numbers stand at the margin.
 #let numbered(flush, ..table) = layout(room => equation(array(room: room.width, flush: flush, ..table)))

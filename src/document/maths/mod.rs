@@ -50,6 +50,13 @@ impl Formulas {
         Self { definitions: definitions.clone(), arranged }
     }
 
+    /// The guessed ems of each stretch of a formula that stays on one line.
+    #[cfg(feature = "pdf")]
+    pub fn widths(&self, maths: &Maths) -> Option<impl Iterator<Item = f32>> {
+        let formula = self.arranged.get(&(maths.offset, maths.tex.clone()))?.as_ref().ok()?;
+        Some(formula.pieces.iter().map(|piece| width(&piece.parts)))
+    }
+
     /// Hands over a formula, or the reason why there is none.
     pub fn take(&mut self, maths: &Maths) -> Result<Formula, String> {
         let known = self.arranged.remove(&(maths.offset, maths.tex.clone()));

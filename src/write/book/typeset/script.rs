@@ -18,6 +18,10 @@ const NARROWEST: f32 = 3.0;
 /// The most bytes of code, from a heading on, that move to a turned sheet with a table.
 const LONGEST_INTRODUCTION: usize = 1500;
 
+/// The most ems of text between two wide tables that stay on turned sheets. They would leave most
+/// of an upright one empty.
+const LONGEST_INTERVAL: f32 = 1000.0;
+
 /// What ends the content of turned sheets.
 const END_OF_LANDSCAPE: &str = "});\n";
 
@@ -71,8 +75,10 @@ pub struct Script {
     run: f32,
     /// The ems that a line has here.
     pub room: f32,
-    /// Where in the code the last block began or ended.
-    edge: usize,
+    /// The bytes of text since the last block began or ended.
+    pub paragraph_bytes: usize,
+    /// The ems of text so far, which say roughly how much paper it takes.
+    pub length: f32,
     outermost: Outermost,
 }
 
@@ -83,14 +89,22 @@ struct Outermost {
     headings: Option<Range<usize>>,
     /// The last blocks in a row that stay with what follows them.
     lead_ins: Option<Range<usize>>,
-    /// The end of the last content for turned sheets.
-    landscape: Option<usize>,
+    /// The end of the last content for turned sheets, and the length of the text there.
+    landscape: Option<(usize, f32)>,
 }
 
 impl Script {
     pub fn new() -> Self {
         let (code, outermost) = (String::new(), Outermost::default());
-        Self { code, gap: Gap::Edge, run: 0.0, room: MEASURE, edge: 0, outermost }
+        Self {
+            code,
+            gap: Gap::Edge,
+            run: 0.0,
+            room: MEASURE,
+            paragraph_bytes: 0,
+            length: 0.0,
+            outermost,
+        }
     }
 
     pub fn finish(self) -> String {
@@ -105,7 +119,7 @@ impl Script {
     /// Appends code at which a block begins or ends.
     pub fn edge(&mut self, code: impl Display) {
         self.code(code);
-        (self.gap, self.run, self.edge) = (Gap::Edge, 0.0, self.code.len());
+        (self.gap, self.run, self.paragraph_bytes) = (Gap::Edge, 0.0, 0);
     }
 
     /// Appends code that opens or closes a group of blocks, across which nothing can be moved.
@@ -121,11 +135,6 @@ impl Script {
 
     pub fn position(&self) -> usize {
         self.code.len()
-    }
-
-    /// How much code the paragraph has so far.
-    pub fn paragraph_bytes(&self) -> usize {
-        self.code.len() - self.edge
     }
 
     /// Records that the code from `start` on is an outermost heading.
@@ -145,7 +154,9 @@ impl Script {
         let Outermost { headings, lead_ins, landscape } = std::mem::take(&mut self.outermost);
         let end = self.code.len();
         let is_near = |start: &usize| end - start <= LONGEST_INTRODUCTION;
-        if let Some(last) = landscape.filter(is_near) {
+        if let Some((last, _)) =
+            landscape.filter(|(_, length)| self.length - length <= LONGEST_INTERVAL)
+        {
             self.code.replace_range(last - END_OF_LANDSCAPE.len()..last, "");
         } else {
             let heading = headings.map(|headings| headings.start).filter(is_near);
@@ -157,7 +168,7 @@ impl Script {
 
     pub fn end_landscape(&mut self) {
         self.edge_of_group(END_OF_LANDSCAPE);
-        self.outermost.landscape = Some(self.code.len());
+        self.outermost.landscape = Some((self.code.len(), self.length));
     }
 
     /// Appends code that begins a stretch of the line, such as `emph({`.
@@ -217,6 +228,8 @@ impl Script {
     /// Appends text with its spaces and line endings.
     pub fn verbatim(&mut self, text: &str) {
         self.atom("");
+        self.paragraph_bytes += text.len();
+        self.length += text.len() as f32 / 2.0;
         let (mut written, mut start) = (0, 0);
         for word in text.split_inclusive(is_break) {
             let total = self.run + width(word.trim_end_matches(is_break));

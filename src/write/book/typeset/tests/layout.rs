@@ -155,3 +155,41 @@ fn a_long_listing_and_a_long_line_lose_nothing_by_being_divided() {
     pdf.assert_fits();
     pdf.assert_nothing_overprints();
 }
+
+#[test]
+fn a_formula_that_is_taller_than_a_sheet_goes_on_or_shrinks() {
+    let rows: String = (100..170).map(|n| format!("x &= {n} \\\\\n")).collect();
+    for (environment, is_divided) in [("aligned", true), ("align", true), ("pmatrix", false)] {
+        let page = format!("# A\n$$\\begin{{{environment}}}{rows}\\end{{{environment}}}$$\n");
+        let pdf = Pdf::clean(&[("a.md", &page)]);
+        assert_eq!(pdf.sheet_of("169") > pdf.sheet_of("100"), is_divided, "{environment}");
+        pdf.assert_fits();
+    }
+}
+
+#[test]
+fn formulas_take_the_room_of_their_symbols_and_not_of_their_source() {
+    let row = "|$\\mathsf{\\alpha}_{\\mathrm{i}}$".repeat(10);
+    let paragraph = "so $\\frac{a_i^2}{\\sqrt{b}}$ ".repeat(150);
+    let page = format!("# A\n{row}|\n{}|\n{row}|\n\n{paragraph}\n", "|-".repeat(10));
+    let pdf = Pdf::clean(&[("a.md", &page)]);
+    assert!(!pdf.sheets.iter().any(Sheet::is_turned));
+    assert_eq!(pdf.count("P"), 1, "the paragraph is divided");
+}
+
+#[test]
+fn notes_stay_under_a_heading_that_has_nothing_else() {
+    let pdf = Pdf::clean(&[("a.md", "# A\nHot[^n]\n## References\n[^n]: Leach.\n")]);
+    let sheet = &pdf.sheets[2];
+    assert!(sheet.find("Leach.").1 - sheet.find("References").1 < 40.0);
+}
+
+#[test]
+fn an_svg_with_a_damaged_image_inside_spoils_nothing_else() {
+    let image = "<image href='data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4'/>";
+    let svg =
+        format!("<svg xmlns='http://www.w3.org/2000/svg' width='90' height='90'>{image}</svg>");
+    let pdf = Pdf::of(&[("a.md", "# A\n![cone](s.svg)\n"), ("s.svg", &svg)]);
+    let [warning] = &pdf.warnings[..] else { panic!("{:?}", pdf.warnings) };
+    assert!(warning.contains("`s.svg`") && pdf.text().contains("[cone]"), "{warning}");
+}

@@ -16,7 +16,7 @@ impl Pdf {
         values.collect()
     }
 
-    fn count(&self, tag: &str) -> usize {
+    pub(super) fn count(&self, tag: &str) -> usize {
         self.values("/S").iter().filter(|&&found| found == tag).count()
     }
 }

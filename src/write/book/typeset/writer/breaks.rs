@@ -37,6 +37,10 @@ pub fn stays_with(node: &Node, next: &Node) -> bool {
                 && !is_before_heading
                 && (is_colon && ems <= LEAD_IN || is_label && ems <= LABEL)
         }
+        // A list of one short item is a label too.
+        Node::Element(element) if matches!(&*element.tag, "ul" | "ol") => {
+            is_display(next) && only_child(element).is_some_and(|item| width(&item.text()) <= LABEL)
+        }
         _ => false,
     }
 }

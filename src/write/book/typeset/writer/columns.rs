@@ -7,7 +7,8 @@ use std::ops::Range;
 use super::element::is_unseen;
 use super::grid::Cell;
 use crate::document::markdown;
-use crate::document::tree::{Element, Node};
+use crate::document::maths::Formulas;
+use crate::document::tree::{Element, Maths, Node};
 use crate::write::book::typeset::script::{LONG_WORD, is_after_punctuation, is_break, width};
 
 /// The ems that a cell's padding takes.
@@ -36,10 +37,10 @@ pub struct Need {
 }
 
 /// What each of `count` columns needs, with its padding.
-pub fn measure(cells: &[Cell], count: usize) -> Vec<Need> {
+pub fn measure(cells: &[Cell], count: usize, formulas: &Formulas) -> Vec<Need> {
     let mut needs = vec![Need { least: 1.0 + PADDING, most: 1.0 + PADDING }; count];
     for cell in cells {
-        let Need { least, most } = need(cell.element);
+        let Need { least, most } = need(cell.element, formulas);
         let least = least.clamp(NARROWEST.min(most), LONGEST_WORD);
         for column in &mut needs[cell.x..][..cell.columns] {
             let share = |ems: f32| ems / cell.columns as f32 + PADDING;
@@ -107,8 +108,8 @@ pub fn share_out(needs: &[Need], room: f32) -> (f32, Vec<f32>) {
     (scale, widths)
 }
 
-fn need(cell: &Element) -> Need {
-    let mut measurer = Measurer::default();
+fn need(cell: &Element, formulas: &Formulas) -> Need {
+    let mut measurer = Measurer { formulas, need: Need::default(), word: 0.0, line: 0.0 };
     measurer.element(cell);
     let Need { least, most } = measurer.need;
     let weight = if cell.tag == "th" { BOLD } else { 1.0 };
@@ -116,14 +117,14 @@ fn need(cell: &Element) -> Need {
 }
 
 /// Measures content as it goes by.
-#[derive(Default)]
-struct Measurer {
+struct Measurer<'a> {
+    formulas: &'a Formulas,
     need: Need,
     word: f32,
     line: f32,
 }
 
-impl Measurer {
+impl Measurer<'_> {
     fn element(&mut self, element: &Element) {
         /// What an image is taken to need. It shrinks to fit.
         const IMAGE: Need = Need { least: 3.0, most: 12.0 };
@@ -138,7 +139,7 @@ impl Measurer {
         for child in &element.children {
             match child {
                 Node::Text(text) => self.text(text, if element.tag == "code" { 0.5 } else { 0.25 }),
-                Node::Maths(maths) => self.add(width(&maths.tex).min(LONG_WORD)),
+                Node::Maths(maths) => self.formula(maths),
                 Node::Element(child) if is_unseen(child) => {}
                 Node::Element(child) => self.element(child),
                 Node::Callout(_) | Node::Tabs(_) => {
@@ -164,6 +165,17 @@ impl Measurer {
                 self.word = 0.0;
                 self.line += space;
             }
+        }
+    }
+
+    fn formula(&mut self, maths: &Maths) {
+        /// The guess at a formula's width is generous, and one that is too wide shrinks.
+        const SHARE: f32 = 0.85;
+
+        let Some(widths) = self.formulas.widths(maths) else { return self.text(&maths.tex, 0.5) };
+        for (index, ems) in widths.enumerate() {
+            self.word = if index == 0 { self.word } else { 0.0 };
+            self.add(ems * SHARE);
         }
     }
 

@@ -16,6 +16,9 @@ const DEEPEST: usize = 48;
 /// How many levels a box or a table counts for. Each is measured as well as drawn.
 const BOX_DEPTH: usize = 6;
 
+/// A display of more rows than this may go on over several sheets.
+const TALL: usize = 12;
+
 /// Only a book with maths pays for reading these.
 const IMPORT: &str = "import \"/maths.typ\" as m";
 
@@ -56,6 +59,14 @@ struct Calls {
 
 impl Calls {
     fn formula(&mut self, formula: &Formula, is_display: bool, room: f32) {
+        if let ([piece], true) = (&formula.pieces[..], is_display)
+            && let [Part::Table(table)] = &piece.parts[..]
+            && table.rows.len() > TALL
+        {
+            self.push(format_args!("m.tall({},", formula.is_flush_left));
+            self.table(table);
+            return self.push(")");
+        }
         if let Some(table) = formula.numbered_table().filter(|_| is_display) {
             self.push(format_args!("m.numbered({},", formula.is_flush_left));
             self.table(table);

@@ -22,9 +22,17 @@ pub struct Notes {
 }
 
 impl Notes {
-    /// Takes the notes out of a page.
+    /// Takes the notes out of a page, unless they are all that stands under its last heading.
     pub fn take(root: &mut Element) -> Self {
         let mut notes = Self::default();
+        let mut blocks =
+            root.children.iter().rev().filter(|node| !node.is_blank()).map(Node::as_element);
+        if let (Some(Some(last)), Some(Some(before))) = (blocks.next(), blocks.next())
+            && last.attributes.get("role") == Some("doc-endnotes")
+            && before.heading_level().is_some_and(|level| level > 1)
+        {
+            return notes;
+        }
         root.visit_mut(&mut |section| {
             if section.attributes.get("role") == Some("doc-endnotes") {
                 for list in section.children.iter_mut().filter_map(Node::as_element_mut) {

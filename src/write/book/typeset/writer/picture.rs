@@ -15,13 +15,16 @@ use crate::document::diagram;
 use crate::document::tree::{Code, Element, Node};
 use crate::site::Target;
 use crate::write::book::typeset::Typesetter;
-use crate::write::book::typeset::script::Quoted;
+use crate::write::book::typeset::script::{MEASURE, Quoted};
 use crate::write::book::typeset::tags::Role;
 use crate::write::book::typeset::world::Picture;
 use crate::write::web;
 
 /// A picture no higher than this many pixels stands in the line, like a letter.
 const ICON: f64 = 48.0;
+
+/// The pixels from one line of text to the next.
+const LINE: f64 = 22.0;
 
 /// A picture that Typst can show, and its size in pixels.
 struct Decoded {
@@ -148,6 +151,7 @@ impl Writer<'_> {
         if memchr::memmem::find(&bytes, b"<svg").is_none() {
             return Err("its format is not known".into());
         }
+        check_embedded_images(&bytes)?;
         let resources = &self.typesetter.resources;
         let renamed = str::from_utf8(&bytes)
             .map(|text| svg::with_installed_fonts(text, &|name| resources.has_font(name)));
@@ -180,9 +184,24 @@ impl Writer<'_> {
         if height <= ICON && !is_alone {
             self.script.atom(format_args!("{start}icon{arguments},{room:.1}em){end};"));
         } else {
+            self.script.length += MEASURE * (height / LINE) as f32;
             self.script.edge(format_args!("{start}picture{arguments}){end};"));
         }
     }
+}
+
+/// Refuses an SVG with a damaged or huge image inside, which would stop the whole PDF.
+fn check_embedded_images(svg: &[u8]) -> Result<(), String> {
+    let text = String::from_utf8_lossy(svg);
+    for value in text.split(['"', '\'']).filter_map(|value| value.strip_prefix("data:")) {
+        // Editors wrap these lines, and write each line ending as an entity.
+        let bytes =
+            data_bytes(&value.replace("&#10;", "").replace("&#xA;", "").replace("&#13;", ""));
+        if Raster::detect(&bytes) {
+            Raster::new(bytes).map_err(|reason| format!("it holds an image, and {reason}"))?;
+        }
+    }
+    Ok(())
 }
 
 /// What an image says to someone who cannot see it.

@@ -11,7 +11,7 @@ use crate::base::boundary;
 use crate::document::markdown;
 use crate::document::tree::{Element, Maths, Node};
 use crate::write::book::typeset::facts::locale;
-use crate::write::book::typeset::script::{Quoted, optional};
+use crate::write::book::typeset::script::{MEASURE, Quoted, optional};
 use crate::write::book::typeset::tags::Role;
 
 /// Elements nested deeper than this lose their form. Typst has limits, and so has the page.
@@ -40,7 +40,10 @@ impl Writer<'_> {
         match node {
             Node::Text(text) => self.text(text),
             Node::Element(element) => self.element(element),
-            Node::Code(code) => self.listing(code),
+            Node::Code(code) => {
+                self.script.length += MEASURE * code.text.lines().count() as f32;
+                self.listing(code);
+            }
             Node::Maths(maths) => self.maths(maths),
             _ if self.depth >= DEEPEST => node.parts().for_each(|part| self.paragraphs(part)),
             Node::Callout(callout) => self.callout(callout),
@@ -50,7 +53,7 @@ impl Writer<'_> {
 
     fn text(&mut self, mut text: &str) {
         while !text.is_empty() {
-            let room = LONGEST_PARAGRAPH.saturating_sub(self.script.paragraph_bytes());
+            let room = LONGEST_PARAGRAPH.saturating_sub(self.script.paragraph_bytes);
             let (head, tail) = text.split_at(boundary::ceil(text, room.min(text.len())));
             let end = if self.is_verbatim { &['\n'][..] } else { &['\n', ' ', '。'] };
             let reach = boundary::ceil(tail, LONGEST_PARAGRAPH.min(tail.len()));
@@ -71,6 +74,7 @@ impl Writer<'_> {
     /// A screen reader is given the formula's source.
     fn maths(&mut self, maths: &Maths) {
         let role = Role::Formula { text: self.add_text(maths.tex.trim()) };
+        self.script.length += if maths.display { 3.0 * MEASURE } else { 3.0 };
         if maths.display {
             self.tagged_block(role, |writer| writer.formula(maths));
         } else {

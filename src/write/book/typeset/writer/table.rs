@@ -29,7 +29,7 @@ impl Writer<'_> {
         for cell in &mut cells {
             cell.columns = cell.columns.min(count - cell.x);
         }
-        let needs = columns::measure(&cells, count);
+        let needs = columns::measure(&cells, count, &self.formulas);
 
         let room = self.script.room;
         let turns = columns::least(&needs) * SMALL > room * DENSITY && self.is_outermost();
@@ -78,6 +78,7 @@ impl Writer<'_> {
 
     fn cells(&mut self, cells: &[Cell], needs: &[Need]) {
         let Some(last) = cells.last() else { return };
+        self.script.length += self.script.room * last.y as f32;
         let room = self.script.room;
         let (scale, widths) = columns::share_out(needs, room * DENSITY);
         let share = (widths.iter().sum::<f32>() * scale / (room * DENSITY)).min(1.0);
