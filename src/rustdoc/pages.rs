@@ -42,10 +42,9 @@ impl<'a> Pages<'a> {
         if page.starts_with("src/") || ids(&html).any(|known| url::decode(known) == id) {
             return Ok(Place::Own(format!("{page}#{fragment}")));
         }
-        // A trait's method changes its anchor when it gains a body.
-        let name = |id: &str| id.split_once('.').map(|(_, name)| name.to_owned());
-        let namesake = ids(&html).find(|known| name(known).is_some() && name(known) == name(&id));
-        let meant = namesake.or_else(|| closest(&id, ids(&html)));
+        // Only the name counts, since a trait's method changes its kind when it gains a body.
+        let meant = closest(member_name(&id), ids(&html).map(member_name))
+            .and_then(|name| ids(&html).find(|known| member_name(known) == name));
         let hint = meant.map(|meant| format!("did you mean `#{meant}`?"));
         Err(Miss { reason: format!("`{page}` has no anchor `{id}`"), hint })
     }
@@ -173,6 +172,11 @@ pub fn between<'t>(text: &'t str, opener: &str, closer: &str) -> Option<&'t str>
 /// Where a page leads that stands for an item's private path.
 fn redirect(html: &str) -> Option<&str> {
     between(html.split_once("</head>")?.0, "http-equiv=\"refresh\" content=\"0;URL=", "\"")
+}
+
+/// What follows the kind in an id such as `method.fire`.
+fn member_name(id: &str) -> &str {
+    id.split_once('.').map_or(id, |(_, name)| name)
 }
 
 fn ids(html: &str) -> impl Iterator<Item = &str> {

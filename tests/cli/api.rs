@@ -57,8 +57,10 @@ fn links_lead_to_docs_rs_and_only_a_new_one_runs_rustdoc() {
 
     let gone = "https://docs.rs/kiln/latest/kiln/struct.Kiln.html#method.cool";
     let old = "https://docs.rs/kiln/0.1.0/kiln/fn.gone.html";
-    folder
-        .write("docs/index.md", &format!("# Home\n[`Kiln::fier`]\n<{gone}>\n<{old}> [x][missing]"));
+    folder.write(
+        "docs/index.md",
+        &format!("# Home\n[`Kiln::fier`]\n<{gone}>\n<{old}> [the docs][missing]"),
+    );
     let said = folder.run("check --allow-run cargo", 1);
     for part in
         ["index.md:2:", "did you mean `Kiln::fire`?", "has no anchor `method.cool`", "`missing`"]
