@@ -65,6 +65,7 @@ pub mod schedule;
 mod site;
 #[cfg(any(test, fuzzing))]
 mod testing;
+mod variants;
 mod write;
 
 pub use crate::api::build::Build;
@@ -76,3 +77,4 @@ pub use crate::disk::output::Tree;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use crate::testing::exercise;
+pub use crate::variants::Coverage;

@@ -4,6 +4,7 @@
 //! Sources ──parse──▶ Documents ──link──▶ Site ──render──▶ Files ──commit──▶ three trees
 //! ```
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::api::hooks::Hooks;
@@ -15,8 +16,8 @@ use crate::disk::output::{self, Changes, Output, State};
 use crate::document::{self, Parser};
 use crate::expand::Expanded;
 use crate::project::Project;
-use crate::project::settings::Overrides;
-use crate::read::Setup;
+use crate::project::settings::{Overrides, Variant};
+use crate::read::{Original, Setup};
 use crate::schedule::{Graph, Inputs, Note, Observer, Pool, Record, Task};
 use crate::site::{Access, Api, Navigation, Resolver, Routes, Site};
 use crate::write::book::{Book, Plan};
@@ -24,6 +25,7 @@ use crate::write::search;
 use crate::write::web::{self, Bundle, Engine, Renderer, Theme};
 
 /// What to build, and how.
+#[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub project: &'a Project,
     pub input: &'a Arc<Input>,
@@ -34,6 +36,29 @@ pub struct Job<'a> {
     pub output: Option<output::Options>,
     /// Whether to typeset the PDF.
     pub typeset: bool,
+    /// What may be read besides the project.
+    pub allowed: &'a [PathBuf],
+    /// For any variant but the first: its folder in the output, which that one has opened.
+    pub within: Option<&'a Output>,
+    /// For a translation: the site that it follows.
+    pub original: Option<&'a Original>,
+    /// A path in the tree. If there is one, the variants that it is not in stay as they are.
+    pub only: Option<&'a str>,
+}
+
+impl Job<'_> {
+    /// Whether `variant` is left for a later build.
+    pub fn puts_off(&self, variant: &Variant) -> bool {
+        self.only.is_some_and(|path| !path.starts_with(&variant.folder()))
+    }
+}
+
+/// A site whose files wait for those of its other variants.
+#[derive(Clone)]
+pub struct Staged {
+    pub setup: Arc<Setup>,
+    pub site: Arc<Site>,
+    pub output: Arc<Output>,
 }
 
 /// What came of a job.
@@ -45,13 +70,15 @@ pub struct Outcome {
     pub site: Option<Arc<Site>>,
     /// Absent if the build failed, and left the trees as they were.
     pub changes: Option<Changes>,
+    /// Present in place of `changes` if the site is one of several.
+    pub staged: Option<Staged>,
     pub has_pdf: bool,
 }
 
 /// Builds the three trees.
 #[rustfmt::skip] // One task to a statement reads better than rustfmt's one argument to a line.
 pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
-    let &Job { project, input, cache, overrides, hooks, typeset, .. } = job;
+    let &Job { project, input, cache, overrides, hooks, typeset, within, original, .. } = job;
     let source = &project.source;
     let mut graph = Graph::<Diagnostic>::new();
     let era = Era { key: input.era, cache };
@@ -60,11 +87,13 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let theme = era.task(&mut graph, "theme", (), |faults, ()| Ok(Theme::load(&source.join("_theme"), input, faults)));
     let engine = era.task(&mut graph, "templates", theme, |_, theme| Engine::new(theme));
     let state = graph.task("lock", setup, |_, _| {
-        job.output.map(|options| State::open(&project.out, cache, options.force).map(Arc::new)).transpose()
+        let options = job.output.filter(|_| within.is_none());
+        options.map(|options| State::open(&project.out, cache, options.force).map(Arc::new)).transpose()
     });
     let listing = era.task(&mut graph, "discover", setup, |faults, setup| setup.discover(input, faults));
     let output = graph.task("manifest", state, |_, state| {
-        Ok(Output::open((*state).clone(), cache.clone(), job.output.unwrap_or_default()))
+        let open = || Output::open((*state).clone(), cache.clone(), job.output.unwrap_or_default());
+        Ok(within.cloned().unwrap_or_else(open))
     });
     let bundle = era.task(&mut graph, "sass", (theme, setup, state), |faults, (theme, setup, _)| {
         Ok(Bundle::build(&theme, &setup.settings, input, cache, faults))
@@ -84,13 +113,14 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     });
     let inputs = (setup, listing, read, generated, data);
     let sources = graph.shared_task("arrange", inputs, |cx, (setup, listing, read, generated, data)| {
-        setup.arrange((&read, &generated), (&listing, &data), project, input, cache, cx.notes())
+        setup.arrange((&read, &generated), (&listing, &data, original), project, input, cache, cx.notes())
     });
 
     // Texts and documents
     let inputs = (setup, listing, sources);
     let expanded = graph.map("expand", inputs, |(.., sources)| sources.pages.len(), |cx, (setup, listing, sources), page| {
         let expanded = Expanded::of((setup, listing, sources), page, input, cache, cx.notes())?;
+        let expanded = expanded.translated((setup, sources), page, original, cache)?;
         hooks.transform(&sources.pages[page], expanded, (&setup.folder, input), cx.notes())
     });
     let parser = graph.task("dialect", (setup, state), |_, (setup, _)| Ok(Parser::new(&setup.dialect, cache.clone())));
@@ -163,13 +193,18 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
 
     // Trees
     let inputs = (output, pages, (assets, api_files), extras, search, html, pdf, inspected);
-    let changes = graph.task("commit", inputs, |cx, (output, ..)| output.commit(cx.notes()));
+    let commit = graph.task("commit", (site, inputs), |cx, (site, (output, ..))| {
+        (!site.settings.has_variants()).then(|| output.commit(cx.notes())).transpose()
+    });
 
     let run = graph.run(pool, observer);
-    cache.flush(run.get(changes).is_some());
+    let (is_complete, changes) = (run.get(commit).is_some(), run.get(commit).and_then(|changes| *changes));
+    cache.flush(changes.is_some());
+    let staged = || Some(Staged { setup: run.get(setup)?, site: run.get(site)?, output: run.get(output)? });
     Outcome {
         site: run.get(site),
-        changes: run.get(changes).as_deref().copied(),
+        changes,
+        staged: staged().filter(|_| is_complete && changes.is_none()),
         has_pdf: run.get(pdf).is_some_and(|has_pdf| *has_pdf),
         diagnostics: run.notes,
         records: run.records,

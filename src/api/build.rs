@@ -11,10 +11,11 @@ use crate::api::report::Report;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::disk::input::{Bounds, Input};
 use crate::disk::output;
-use crate::pipeline::{self, Job};
+use crate::pipeline::Job;
 use crate::project::Project;
 use crate::project::settings::Overrides;
 use crate::schedule::{Observer, Pool};
+use crate::variants;
 
 /// A build of one site.
 ///
@@ -34,6 +35,8 @@ pub struct Build {
     pub(crate) progress: Option<bool>,
     pub(crate) strict: bool,
     pub(crate) dry_run: bool,
+    /// See [`Job::only`].
+    pub(crate) only: Option<String>,
     force: bool,
     pdf: bool,
     allow_read: Vec<PathBuf>,
@@ -261,13 +264,17 @@ impl Build {
             hooks: &self.hooks,
             output: (!self.dry_run).then_some(options),
             typeset: self.pdf,
+            allowed: &self.allow_read,
+            within: None,
+            original: None,
+            only: self.only.as_deref(),
         };
-        let mut outcome = pipeline::run(&job, session.pool, session.observer);
+        let (mut outcome, coverage) = variants::run(&job, session.pool, session.observer);
         if outcome.changes.is_some() && !self.dry_run {
             project.claim();
         }
         outcome.diagnostics.splice(..0, project.warnings.iter().cloned());
-        Report::new(outcome, &job, self.strict, start.elapsed())
+        Report::new(outcome, coverage, &job, self.strict, start.elapsed())
     }
 }
 

@@ -15,6 +15,7 @@ use crate::disk::output::{Changes, Tree};
 use crate::pipeline::{Job, Outcome};
 use crate::schedule::Record;
 use crate::site::Site;
+use crate::variants::Coverage;
 
 /// All that happened in one build.
 ///
@@ -24,6 +25,7 @@ use crate::site::Site;
 pub struct Report {
     diagnostics: Vec<Diagnostic>,
     timings: Vec<Record>,
+    translations: Vec<Coverage>,
     duration: Duration,
     trees: Vec<(Tree, PathBuf)>,
     pdf: Option<PathBuf>,
@@ -38,8 +40,14 @@ pub struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(outcome: Outcome, job: &Job, is_strict: bool, duration: Duration) -> Self {
-        let Outcome { diagnostics, records, site, changes, has_pdf } = outcome;
+    pub(crate) fn new(
+        outcome: Outcome,
+        translations: Vec<Coverage>,
+        job: &Job,
+        is_strict: bool,
+        duration: Duration,
+    ) -> Self {
+        let Outcome { diagnostics, records, site, changes, has_pdf, .. } = outcome;
         let mut reads = job.input.take_reads();
         reads.files.extend(job.project.manifests.iter().cloned());
 
@@ -61,6 +69,7 @@ impl Report {
         Self {
             diagnostics,
             timings: records,
+            translations,
             duration,
             trees,
             pdf,
@@ -119,6 +128,11 @@ impl Report {
     /// The PDF, if there is one that matches the sources.
     pub fn pdf(&self) -> Option<&Path> {
         self.pdf.as_deref()
+    }
+
+    /// How much of the working tree's site each of its translations covers.
+    pub fn translations(&self) -> &[Coverage] {
+        &self.translations
     }
 
     /// When each task ran, and on which threads.

@@ -105,6 +105,9 @@ fn once(flags: &Once, typeset: bool) -> Result<bool> {
         }
     }
     if !flags.common.quiet {
+        for coverage in report.translations() {
+            print::status("Translated", &coverage.to_string());
+        }
         let written = (!flags.dry_run).then_some(&*project.out);
         print::summary(if flags.dry_run { "Checked" } else { "Built" }, &report, written);
         if let Some(pdf) = report.pdf().filter(|_| typeset) {

@@ -3,14 +3,15 @@
 //! A page of the [`Sources`] goes in, and its [`Expanded`] text comes out.
 
 pub mod directives;
-#[allow(dead_code, reason = "no stage asks it yet")]
 pub mod gettext;
 pub mod liquid;
 pub mod preprocessors;
+mod translation;
 
 use std::path::Path;
 use std::sync::Arc;
 
+use self::translation::Translation;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
 use crate::base::text::Text;
@@ -30,7 +31,9 @@ pub struct Expanded {
     pub is_html: bool,
     /// The page's own head and foot, if it does not share the site's.
     pub frame: Option<Frame>,
-    /// Covers all that parsing reads.
+    /// Present in a translation.
+    pub translation: Option<Translation>,
+    /// Covers all that parsing reads, and `translation`.
     pub key: Digest,
 }
 
@@ -56,6 +59,7 @@ impl Expanded {
                 file: page.file.clone(),
                 body,
                 changed,
+                translation: None,
                 input: input.clone(),
                 is_html: page.is_html,
                 frame: sources.expander.frame(id, input, faults),
@@ -65,7 +69,7 @@ impl Expanded {
 
     /// The same page with another text.
     pub fn with_text(&self, text: Text) -> Self {
-        let key = key(Some(&text), &self.body, self.is_html);
+        let key = key(Some(&text), &self.body, self.is_html).and(Digest::of(&self.translation));
         Self { key, changed: Some(text.into()), ..self.clone() }
     }
 

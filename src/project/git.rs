@@ -18,11 +18,11 @@ pub struct Commit {
     pub date: String,
 }
 
-/// The repository's `HEAD`. One with no commit yet, or that git distrusts, simply has none.
-pub fn head(repository: &Path, faults: &mut Vec<Diagnostic>) -> Option<Commit> {
+/// The commit called `name`. A repository with none yet, or that git distrusts, simply has none.
+pub fn commit(repository: &Path, name: &str, faults: &mut Vec<Diagnostic>) -> Option<Commit> {
     // Unlike `log`, `rev-list` heeds no setting that names a pager or a signature checker.
     let output = git::command(repository)
-        .args(["rev-list", "--max-count=1", "--date=short", "--format=%cd", "HEAD", "--"])
+        .args(["rev-list", "--max-count=1", "--date=short", "--format=%cd", name, "--"])
         .output();
     match output {
         Ok(output) => parse(str::from_utf8(&output.stdout).ok()?),

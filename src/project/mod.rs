@@ -15,6 +15,7 @@ mod subject;
 mod target;
 #[cfg(test)]
 mod tests;
+mod versions;
 
 use std::path::{Path, PathBuf};
 
@@ -22,6 +23,7 @@ pub use self::git::Commit;
 use self::metadata::Membership;
 use self::subject::Named;
 pub use self::subject::{LOCK_FILE, Subject, is_library};
+pub use self::versions::Version;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::disk::input::{Bounds, Input, real_path};
 use crate::project::package::Package;
@@ -48,6 +50,8 @@ pub struct Project {
     pub repository: Option<PathBuf>,
     /// The default branch of the repository's origin.
     pub branch: Option<String>,
+    /// The commit that the sources were taken from, unless they are the working tree.
+    pub exported: Option<Commit>,
     /// The root of the Cargo workspace.
     pub workspace: Option<PathBuf>,
     /// Cargo's target folder.
@@ -105,6 +109,7 @@ impl Project {
             package: None,
             subjects: Vec::new(),
             is_under_cargo: false,
+            exported: None,
             workspace: None,
             target: None,
             manifests: Vec::new(),
@@ -136,9 +141,9 @@ impl Project {
         }
     }
 
-    /// The commit that is checked out, if the sources are in a repository that has one.
+    /// The commit that the sources are from, if they are in a repository that has one.
     pub fn commit(&self, faults: &mut Vec<Diagnostic>) -> Option<Commit> {
-        git::head(self.repository.as_ref()?, faults)
+        self.exported.clone().or_else(|| git::commit(self.repository.as_ref()?, "HEAD", faults))
     }
 }
 

@@ -34,6 +34,22 @@ pub trait Format: Send + Sync {
         None
     }
 
+    /// The folder of `.po` files, if its own settings ask for those.
+    fn catalogues(&self) -> Option<PathBuf> {
+        None
+    }
+
+    /// Translates what it has read besides pages, from a `mirror` folder or else by `label`.
+    fn translate(
+        &mut self,
+        _label: &dyn Fn(&str) -> String,
+        _mirror: Option<&Path>,
+        _input: &Input,
+        _faults: &mut Vec<Diagnostic>,
+    ) -> Result<()> {
+        Ok(())
+    }
+
     /// Lists the files, and leaves out those that `excluded` names.
     fn discover(
         &self,

@@ -31,4 +31,4 @@ pub use self::model::{
     Asset, Content, Destination, Entry, Expand, Frame, Kind, Page, PageId, Redirect, Sources,
 };
 pub use self::name::label;
-pub use self::setup::Setup;
+pub use self::setup::{Original, OriginalPage, Setup};

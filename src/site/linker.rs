@@ -156,7 +156,9 @@ impl Linker<'_> {
                     true => (Tree::Offline, file),
                     false => (Tree::Online, path),
                 };
-                url.extend(["../", tree.folder(), "/", &url::encode(path)]);
+                let variant = &self.settings.variant;
+                let path = variant.folder() + path;
+                url.extend([&variant.way_out(), "../", tree.folder(), "/", &url::encode(&path)]);
             }
             Edition::Offline | Edition::Absolute | Edition::Book => {
                 url.push_str(&self.settings.absolute_url(path))

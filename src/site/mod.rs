@@ -10,6 +10,7 @@ mod navigation;
 mod redirects;
 mod resolve;
 mod routes;
+mod translated;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

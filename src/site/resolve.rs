@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::broken::{self, Broken};
 use super::routes::Origin;
-use super::{Api, Routes, Target};
+use super::{Api, Routes, Target, translated};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::Digest;
 use crate::base::url::{self, Parts};
@@ -110,12 +110,18 @@ impl Lookup<'_> {
         {
             return found;
         }
+        let (pages, page) = (&self.site.sources.pages, &self.site.sources.pages[self.page]);
+        if let Some(target) = translated::in_language((settings, routes, pages), page, &path) {
+            return (target.with(parts), None);
+        }
         let neighbour = self.neighbour(link, &path);
         // Beside the site, as in it, Markdown is published as HTML.
-        let outside = || match neighbour.is_some() && url::is_markdown(parts.path) {
-            true => Target::Elsewhere(format!("{}.html", url::split_extension(parts.path).0))
-                .with(parts),
-            false => as_written(),
+        let outside = || {
+            let url = match neighbour.is_some() && url::is_markdown(parts.path) {
+                true => format!("{}.html", url::split_extension(parts.path).0),
+                false => written.into(),
+            };
+            translated::from_top(settings, page, url).with(parts)
         };
         if settings.allows_link(written) {
             return (outside(), None);
@@ -147,13 +153,22 @@ impl Lookup<'_> {
             Origin { source: &page.path, file: &page.route.file, included: included.as_deref() };
         routes.find(from, path).or_else(|| {
             // A path may leave the content folder and come back, as in an included README.
-            routes.find(Origin::ROOT, &self.source_path(&written_in.parent()?.join(path))?)
+            // A translation may also have been written for the folder that it is really in.
+            [written_in, self.site.input.actual(written_in)].into_iter().find_map(|file| {
+                routes.find(Origin::ROOT, &self.source_path(&file.parent()?.join(path))?)
+            })
         })
     }
 
     /// The page's own file, or the included one that a link stands in.
     fn written_in(&self, link: &Link) -> &Path {
-        self.site.parsed[self.page].file_at(link.offset)
+        let file = self.site.parsed[self.page].file_at(link.offset);
+        // A translated message is written for the page, not for the folder of its catalogue.
+        if file.extension() == Some("po".as_ref()) {
+            &self.site.sources.pages[self.page].file
+        } else {
+            file
+        }
     }
 
     /// The path of a file from the content folder, if it is in there.
@@ -172,7 +187,8 @@ impl Lookup<'_> {
         let from_sources = url::between(&sources.folder, &real_path(&file));
         if link.embedded {
             // What the site leaves out of its own folder stays out.
-            if !from_sources.starts_with("../") || !url::has_extension(path, &MEDIA) {
+            let is_outside = from_sources.starts_with("../") || input.is_only_mirrored(&file);
+            if !is_outside || !url::has_extension(path, &MEDIA) {
                 return None;
             }
             let folder = Digest::of(&from_sources).short();
@@ -219,6 +235,9 @@ impl Lookup<'_> {
         }
         if let Some((_, moved)) = self.site.routes.moved(*page).iter().find(|(old, _)| old == id) {
             return (moved.clone(), None);
+        }
+        if let Some(fragment) = translated::heading(parsed, id) {
+            return (Target::Page { page: *page, query: query.clone(), fragment }, None);
         }
         let lower = id.to_lowercase();
         if parsed.facts().has_id(&lower) {

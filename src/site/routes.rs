@@ -130,7 +130,8 @@ impl Routes {
 
     /// What a full URL leads to, if it is one of this very site. That should work offline too.
     pub(super) fn by_full_url(&self, written: &str) -> Option<Target> {
-        let Settings { url: origin, baseurl, .. } = &*self.settings;
+        // In a translation, a link to the original stays in the language.
+        let (origin, baseurl) = (&self.settings.url, self.settings.original_baseurl());
         let rest =
             written.strip_prefix(origin).filter(|_| !origin.is_empty())?.strip_prefix(baseurl)?;
         let parts = url::split(rest);
@@ -335,11 +336,12 @@ impl Routes {
     /// Follows a path as written, from the file `from`. One that starts with a slash may or may
     /// not have the base path in front.
     pub(super) fn readings(&self, from: &str, path: &str) -> impl Iterator<Item = String> + use<> {
-        let baseurl = &self.settings.baseurl;
-        let under_base = path
-            .strip_prefix(baseurl)
-            .filter(|rest| !baseurl.is_empty() && (rest.is_empty() || rest.starts_with('/')));
-        under_base
+        let under = |baseurl: &str| {
+            let rest = path.strip_prefix(baseurl).filter(|_| !baseurl.is_empty());
+            rest.filter(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        under(&self.settings.baseurl)
+            .or_else(|| under(self.settings.top_baseurl()))
             .and_then(|rest| url::join("", rest))
             .into_iter()
             .chain(url::join(url::folder(from), path))

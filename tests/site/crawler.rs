@@ -40,7 +40,8 @@ pub fn faults(tree: &Path) -> Vec<String> {
         );
         for url in values(html, &["href", "src"]) {
             // These two link from the host's root, which this tree need not be.
-            let is_rooted = url.starts_with('/') && (page == "404.html" || page == "book.html");
+            let is_rooted = url.starts_with('/')
+                && matches!(page.rsplit('/').next(), Some("404.html" | "book.html"));
             if is_rooted
                 || url.starts_with("//")
                 || url.split('/').next().unwrap().split('#').next().unwrap().contains(':')

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 
 use tempfile::TempDir;
@@ -51,6 +52,17 @@ impl Site {
     pub fn in_repository(self) -> Self {
         write(&self.root().join(".git/config"), "token");
         self
+    }
+
+    /// Runs git above `docs/`. Says whether this machine has it.
+    pub fn git(&self, arguments: &str) -> bool {
+        let mut git = Command::new("git");
+        git.current_dir(self.root()).args(["-c", "user.name=T", "-c", "user.email=t@example.org"]);
+        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+            git.env_remove(name);
+        }
+        let ran = git.args(arguments.split(' ')).output();
+        ran.inspect(|ran| assert!(ran.status.success(), "{ran:?}")).is_ok()
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {

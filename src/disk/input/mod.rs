@@ -8,6 +8,7 @@
 mod confine;
 pub mod git;
 mod gitignore;
+mod mirror;
 mod stamp;
 mod walk;
 
@@ -18,6 +19,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::{fs, io};
 
 pub use self::confine::{Bounds, is_hidden, real_path};
+pub use self::mirror::Mirror;
 pub use self::stamp::Stamp;
 pub(super) use self::stamp::digest_of;
 #[cfg(feature = "cli")]
@@ -32,17 +34,20 @@ use crate::base::limits;
 pub struct Input {
     /// Differs from that of any other `Input`, so it keys what is kept in memory only.
     pub era: Digest,
-    guard: confine::Guard,
-    log: Mutex<Reads>,
+    guard: Arc<confine::Guard>,
+    log: Arc<Mutex<Reads>>,
     /// How often each page's file has been edited.
-    edits: RwLock<foldhash::HashMap<OsString, u64>>,
+    edits: Arc<RwLock<foldhash::HashMap<OsString, u64>>>,
     /// See [`detail`](Self::detail).
-    details: Mutex<Vec<(Arc<Path>, Detail)>>,
+    details: Arc<Mutex<Vec<Detail>>>,
+    /// Empty unless a translation is being read.
+    mirror: Mirror,
 }
 
 /// One thing that was found in the text of a file, and how.
 #[derive(Debug)]
 struct Detail {
+    file: Arc<Path>,
     find: fn(&Arc<Path>, String) -> Option<String>,
     found: Option<String>,
 }
@@ -81,22 +86,20 @@ impl Reads {
 
 impl Input {
     pub fn new(bounds: Bounds) -> Self {
-        let era = Digest::of(&RandomState::new().hash_one(()));
-        let guard = confine::Guard::new(bounds);
-        Self {
-            era,
-            guard,
-            log: Mutex::default(),
-            edits: RwLock::default(),
-            details: Mutex::default(),
-        }
+        Self::guarded(confine::Guard::new(bounds))
     }
 
     /// Takes the files in `folder` as tracked and none as ignored, because they came out of git.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no build reads an export yet"))]
-    pub fn with_export(mut self, folder: &Path) -> Self {
-        self.guard.git.export(real_path(folder));
-        self
+    pub fn of_export(bounds: Bounds, folder: &Path) -> Self {
+        let mut guard = confine::Guard::new(bounds);
+        guard.git.export(real_path(folder));
+        Self::guarded(guard)
+    }
+
+    fn guarded(guard: confine::Guard) -> Self {
+        let era = Digest::of(&RandomState::new().hash_one(()));
+        let (log, edits, details, mirror) = Default::default();
+        Self { era, guard: guard.into(), log, edits, details, mirror }
     }
 
     /// A text file, without a byte order mark and with `\n` for every line ending.
@@ -111,6 +114,7 @@ impl Input {
 
     /// As [`stamp`](Self::stamp), for a file that is read to make its own page.
     pub fn page_stamp(&self, file: &Path) -> Result<Stamp> {
+        let file = self.actual(file);
         Stamp::of(file, &self.admit_as(Access::Page, file)?)
             .map_err(|error| unreadable(file, &error))
     }
@@ -121,16 +125,19 @@ impl Input {
         file: Arc<Path>,
         find: fn(&Arc<Path>, String) -> Option<String>,
     ) -> Option<String> {
+        let file = self.stand_in(&file).cloned().unwrap_or(file);
         let found = self.page_text(&file).ok().and_then(|text| find(&file, text));
-        self.details
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push((file, Detail { find, found: found.clone() }));
+        self.details.lock().unwrap_or_else(PoisonError::into_inner).push(Detail {
+            file,
+            find,
+            found: found.clone(),
+        });
         found
     }
 
     /// Changes with the era, and whenever a page's `file` is edited.
     pub fn version(&self, file: &Path) -> Digest {
+        let file = self.actual(file);
         let edits = self.edits.read().unwrap_or_else(PoisonError::into_inner);
         edits.get(file.as_os_str()).map_or(self.era, |&count| self.era.and(Digest(count.into())))
     }
@@ -148,13 +155,14 @@ impl Input {
         files.iter().for_each(|file| *edits.entry(file.into()).or_default() += 1);
         let details = self.details.lock().unwrap_or_else(PoisonError::into_inner);
         let mut edited =
-            details.iter().filter(|(file, ..)| files.iter().any(|path| **path == **file));
-        edited.all(|(file, Detail { find, found })| {
+            details.iter().filter(|Detail { file, .. }| files.iter().any(|path| **path == **file));
+        edited.all(|Detail { file, find, found }| {
             self.page_text(file).ok().and_then(|text| find(file, text)) == *found
         })
     }
 
     fn text_as(&self, access: Access, file: &Path) -> Result<String> {
+        let file = self.actual(file);
         if self.admit_as(access, file)?.len() > limits::TEXT_BYTES as u64 {
             let message = format!("this file is larger than {} MiB", limits::TEXT_BYTES >> 20);
             return Err(Diagnostic::error(message)
@@ -178,24 +186,27 @@ impl Input {
 
     /// The content of any file.
     pub fn bytes(&self, file: &Path) -> Result<Vec<u8>> {
+        let file = self.actual(file);
         self.admit(file)?;
         fs::read(file).map_err(|error| unreadable(file, &error))
     }
 
     /// Opens a file that may be too large to hold in memory.
     pub fn open(&self, file: &Path) -> Result<fs::File> {
+        let file = self.actual(file);
         self.admit(file)?;
         fs::File::open(file).map_err(|error| unreadable(file, &error))
     }
 
     /// A value that changes whenever the content of a file does.
     pub fn stamp(&self, file: &Path) -> Result<Stamp> {
+        let file = self.actual(file);
         Stamp::of(file, &self.admit(file)?).map_err(|error| unreadable(file, &error))
     }
 
     /// The metadata of a file, if it may be read.
     pub fn admit(&self, file: &Path) -> Result<fs::Metadata> {
-        self.admit_as(Access::File, file)
+        self.admit_as(Access::File, self.actual(file))
     }
 
     fn admit_as(&self, access: Access, file: &Path) -> Result<fs::Metadata> {
@@ -206,6 +217,7 @@ impl Input {
 
     /// Whether there is a file at `path`. It may still be out of bounds for reading.
     pub fn is_file(&self, path: &Path) -> bool {
+        let path = self.actual(path);
         let found = path.is_file();
         self.record(if found { Access::Present } else { Access::Absent }, path);
         found
@@ -218,6 +230,13 @@ impl Input {
             self.record(Access::Absent, path);
         }
         found
+    }
+
+    /// Says that the build depends on a file or a folder that another program reads for it.
+    pub fn depend_on(&self, path: &Path) {
+        if let Ok(found) = path.metadata() {
+            self.record(if found.is_dir() { Access::Folder } else { Access::File }, path);
+        }
     }
 
     /// What has been read since this was last called.
@@ -272,7 +291,8 @@ mod tests {
             let (_, ignored) = input.walk_site(&root, &|path, _| path == "a.md", &mut Vec::new());
             (input.text(&root.join(".github/ci.yml")).is_ok(), ignored.len())
         };
-        let input = || Input::new(Bounds { project: vec![root.clone()], ..Bounds::default() });
-        assert_eq!([view(input()), view(input().with_export(&root))], [(false, 1), (true, 0)]);
+        let bounds = Bounds { project: vec![root.clone()], ..Bounds::default() };
+        let inputs = [Input::new(bounds.clone()), Input::of_export(bounds, &root)];
+        assert_eq!(inputs.map(view), [(false, 1), (true, 0)]);
     }
 }

@@ -9,6 +9,7 @@
 
 mod aside;
 mod commit;
+mod folder;
 mod inventory;
 mod manifest;
 mod parts;
@@ -73,20 +74,23 @@ impl Tree {
     }
 }
 
-/// The output folder, locked for one build.
+/// The output folder, locked for one build. Its clones share all that is written.
+#[derive(Clone)]
 pub struct Output {
     pub cache: Arc<Cache>,
+    /// Where in each tree its paths start. See [`folder`](Self::folder).
+    folder: String,
     /// `None` in a dry run.
     state: Option<Arc<State>>,
     /// Only a commit changes it.
     manifest: Arc<RwLock<Manifest>>,
-    survey: Survey,
+    survey: Arc<Survey>,
     /// By position in the manifest: whether this build has asked for the file.
-    wanted: Vec<AtomicBool>,
-    updates: Mutex<Updates>,
-    staged_folders: Mutex<HashSet<String>>,
+    wanted: Arc<[AtomicBool]>,
+    updates: Arc<Mutex<Updates>>,
+    staged_folders: Arc<Mutex<HashSet<String>>>,
     /// Whether `robots.txt` has become someone else's, even if trifold once wrote it.
-    cedes_robots: AtomicBool,
+    cedes_robots: Arc<AtomicBool>,
     /// Tells this executable from others, whose results may differ.
     identity: Digest,
     options: Options,
@@ -137,18 +141,19 @@ impl Output {
             cache,
             state,
             manifest,
-            survey,
+            folder: String::new(),
+            survey: survey.into(),
             wanted,
-            updates: Mutex::default(),
-            staged_folders: Mutex::default(),
-            cedes_robots: AtomicBool::default(),
+            updates: Arc::default(),
+            staged_folders: Arc::default(),
+            cedes_robots: Arc::default(),
             options,
         }
     }
 
     /// Whether the last build left a file at `path`.
     pub fn had(&self, tree: Tree, path: &str) -> bool {
-        self.manifest().get(&tree.name_of(path)).is_some()
+        self.manifest().get(&self.name_in(tree, path)).is_some()
     }
 
     /// Puts a file in a tree. If the tree has the same bytes there already, they are left alone.
@@ -185,7 +190,7 @@ impl Output {
         if self.keep(Tree::Offline, path, key.and(self.identity))? {
             return Ok(());
         }
-        let (first, second) = (Tree::Online.name_of(path), Tree::Offline.name_of(path));
+        let (first, second) = (self.name_in(Tree::Online, path), self.name_in(Tree::Offline, path));
         let staged = lock(&self.updates).get(&first).copied();
         let link = |state: &State| {
             self.prepare_folder(state, &second)?;
@@ -200,7 +205,7 @@ impl Output {
     /// Keeps a file if any executable wrote it with this `key` and it is intact. Says whether it
     /// did.
     pub fn keep(&self, tree: Tree, path: &str, key: Digest) -> Result<bool> {
-        let name = tree.name_of(path);
+        let name = self.name_in(tree, path);
         match self.manifest().find(&name) {
             Some((index, record)) if record.key == key && record.condition == Condition::Intact => {
                 match self.wanted[index].swap(true, Ordering::Relaxed) {
@@ -214,7 +219,7 @@ impl Output {
 
     /// As [`write`](Self::write), noting a `key` for [`keep`](Self::keep).
     pub fn write_as(&self, tree: Tree, path: &str, key: Digest, bytes: &[u8]) -> Result<()> {
-        let (name, content) = (name(tree, path)?, Digest::of_bytes(bytes));
+        let (name, content) = (self.checked_name(tree, path)?, Digest::of_bytes(bytes));
         let record = match self.intact(&name).filter(|record| record.content == content) {
             Some(record) => record,
             None => self.stage(&name, |file| file.write_all(bytes))?,
@@ -228,7 +233,7 @@ impl Output {
         if self.keep(tree, path, key)? {
             return Ok(());
         }
-        let name = name(tree, path)?;
+        let name = self.checked_name(tree, path)?;
         let is_current = |_: &Record| {
             let (Some(state), Ok(source)) = (&self.state, input.open(source)) else { return false };
             let copy = File::open(state.root.join(&name));
@@ -304,7 +309,7 @@ impl Output {
 
     /// The files of the manifest that this build has asked for, or those that it has not.
     fn names<'a>(&self, manifest: &'a Manifest, are_wanted: bool) -> impl Iterator<Item = &'a str> {
-        let files = manifest.iter().zip(&self.wanted);
+        let files = manifest.iter().zip(self.wanted.iter());
         let chosen = files.filter(move |(_, wanted)| wanted.load(Ordering::Relaxed) == are_wanted);
         chosen.map(|((name, _), _)| name)
     }
@@ -392,17 +397,6 @@ fn is_same_content(a: File, b: File) -> io::Result<bool> {
         a.consume(length);
         b.consume(length);
     }
-}
-
-/// A file's path from the output folder.
-fn name(tree: Tree, path: &str) -> Result<String> {
-    if !is_inside(path) {
-        let message =
-            format!("refused to write `{path}`: it is not a file inside `{}`", tree.folder());
-        return Err(Diagnostic::error(message)
-            .hint("use a relative path, with `/` and without `..` or `.git`"));
-    }
-    Ok(tree.name_of(path))
 }
 
 /// Whether `path` stays inside the folder that it starts from, and out of any repository there.

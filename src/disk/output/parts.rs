@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
 use super::manifest::Record;
-use super::{Output, Tree, name};
+use super::{Output, Tree};
 use crate::base::diagnostic::Result;
 use crate::base::digest::{Digest, DigestMap};
 
@@ -28,7 +28,7 @@ impl Output {
             self.cache.keep::<Layout>(key);
             return Ok(());
         }
-        let name = name(tree, path)?;
+        let name = self.checked_name(tree, path)?;
         let (old, known) = self.old_parts(&name).unzip();
         let (mut layout, mut made) = (Layout::with_capacity(keys.len()), Ok(()));
         let record = self.stage(&name, |file| {

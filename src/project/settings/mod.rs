@@ -6,12 +6,14 @@
 pub mod own;
 mod playground;
 pub mod repository;
+mod variant;
 
 use std::path::PathBuf;
 
 use serde::Serialize;
 
 pub use self::playground::Playground;
+pub use self::variant::{Variant, language_tag};
 use crate::base::url;
 use crate::project::package::Package;
 
@@ -27,6 +29,14 @@ pub struct Settings {
     pub language: String,
     /// Overrides the direction that follows from the language.
     pub right_to_left: Option<bool>,
+
+    /// Which version and language this site is. Its folder is the end of `baseurl`.
+    pub variant: Variant,
+    pub has_versions: bool,
+    /// The folders of this version's other languages.
+    pub translations: Vec<String>,
+    /// The language that they are translated from.
+    pub original_language: String,
 
     /// The origin, without a final slash: `https://example.org`, or nothing.
     pub url: String,
@@ -114,6 +124,10 @@ impl Default for Settings {
             license: None,
             language: "en".into(),
             right_to_left: None,
+            variant: Variant::default(),
+            has_versions: false,
+            translations: Vec::new(),
+            original_language: String::new(),
             url: String::new(),
             baseurl: String::new(),
             not_found: vec!["404.html".into()],
@@ -153,7 +167,7 @@ impl Default for Settings {
 }
 
 /// What the person who runs the build asks for, through flags or setters.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Overrides {
     pub url: Option<String>,
     pub baseurl: Option<String>,
@@ -162,6 +176,9 @@ pub struct Overrides {
     pub min_pages: Option<usize>,
     /// The names of the programs that may run.
     pub allow_run: Vec<String>,
+    /// Patterns of files to leave out, besides those that the site names.
+    pub exclude: Vec<String>,
+    pub variant: Variant,
     pub allow_links: Vec<String>,
 }
 
@@ -202,6 +219,13 @@ impl Settings {
         let base = url::join(path, if is_whole { "" } else { base }).unwrap_or_default();
         self.url = if host.is_empty() { String::new() } else { format!("{scheme}://{host}") };
         self.baseurl = format!("/{}", url::decode(&base)).trim_end_matches('/').into();
+        self.baseurl = format!("{}/{}", self.baseurl, overrides.variant.folder());
+        self.baseurl.pop();
+
+        self.variant.clone_from(&overrides.variant);
+        if self.variant.version.is_some() {
+            (self.has_versions, self.edit_url) = (true, None);
+        }
     }
 
     /// Whether the site's text runs from right to left.
@@ -213,7 +237,7 @@ impl Settings {
     pub fn adds_file(&self, path: &str) -> bool {
         match path {
             // A sitemap must give full URLs.
-            "sitemap.xml" => !self.url.is_empty(),
+            "sitemap.xml" => !self.url.is_empty() && self.variant.version.is_none(),
             // Crawlers look for it only at the root of a host.
             "robots.txt" => self.baseurl.is_empty(),
             _ => path == "llms.txt" || self.not_found.iter().any(|file| file == path),
@@ -232,7 +256,7 @@ impl Settings {
         fn bare(url: &str) -> &str {
             url.trim_start_matches("./").trim_start_matches("../").trim_start_matches('/')
         }
-        let under_base = written.strip_prefix(&self.baseurl).unwrap_or(written);
+        let under_base = written.strip_prefix(self.top_baseurl()).unwrap_or(written);
         self.allow_links.iter().any(|prefix| match bare(prefix) {
             "" => written.starts_with(prefix),
             prefix => bare(written).starts_with(prefix) || bare(under_base).starts_with(prefix),

@@ -14,12 +14,12 @@ use crate::project::package::Package;
 const FILE: &str = "trifold.toml";
 
 #[rustfmt::skip]
-const KEYS: [&str; 37] = [
+const KEYS: [&str; 39] = [
     "accent", "allow-links", "api", "authors", "baseurl", "book", "branch", "color-scheme", "css",
     "description", "direction", "edit-url", "exclude", "favicon", "fonts", "footer", "head",
     "include", "js", "language", "last-updated", "links", "logo", "logo-dark", "min-pages",
     "offline", "offline-exclude", "package", "paper", "playground", "print", "redirects",
-    "repository", "search", "smart-punctuation", "title", "url",
+    "repository", "search", "smart-punctuation", "title", "translations", "url", "versions",
 ];
 
 /// One table of settings, and the file that it stands in.
@@ -41,6 +41,10 @@ pub struct Requests {
     pub files: Vec<(String, PathBuf)>,
     /// Old paths, new URLs, and where each pair was written.
     pub redirects: Vec<(String, String, Location)>,
+    /// Patterns of the tags and branches to publish, and where each was written.
+    pub versions: Vec<(String, Location)>,
+    /// The same for languages, if they are listed at all.
+    pub translations: Option<Vec<(String, Location)>>,
     /// The branch that links into the repository lead to.
     pub branch: Option<String>,
     /// Whether quotes, dashes and ellipses are made typographic, if not as the format has it.
@@ -150,6 +154,11 @@ impl Layer {
                 "fonts" => settings.fonts = field.texts()?,
                 "exclude" => requests.exclude.extend(field.patterns()?),
                 "include" => requests.include.extend(field.patterns()?),
+                "versions" => {
+                    requests.versions = field.patterns()?;
+                    settings.has_versions = !requests.versions.is_empty();
+                }
+                "translations" => requests.translations = Some(field.patterns()?),
                 "redirects" => requests.redirects.extend(field.redirects()?),
                 "smart-punctuation" => requests.smart_punctuation = Some(field.flag()?),
                 "allow-links" => settings.allow_links.extend(field.texts()?),

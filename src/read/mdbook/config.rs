@@ -156,6 +156,13 @@ impl Config {
         Ok(Some(Chain { steps, context }))
     }
 
+    /// The folder of `.po` files, if the book uses mdbook-gettext.
+    pub fn catalogues(&self) -> Option<PathBuf> {
+        let folder = self.table.get("preprocessor").get("gettext").get("po-dir").as_str();
+        let folder = || real_path(&self.file.with_file_name(folder.unwrap_or("po")));
+        plugins::has(&self.table, "gettext").then(folder)
+    }
+
     pub fn shows_numbers(&self) -> bool {
         self.html().get("no-section-label").as_bool() != Some(true)
     }

@@ -3,6 +3,7 @@
 mod config;
 mod dialect;
 mod environment;
+mod labels;
 mod plugins;
 mod preprocess;
 pub mod summary;
@@ -32,7 +33,8 @@ use crate::project::settings::Settings;
 /// The file that makes a folder a book.
 pub const CONFIG_FILE: &str = "book.toml";
 
-const SUMMARY: &str = "SUMMARY.md";
+/// The file that lists its chapters.
+pub const SUMMARY: &str = "SUMMARY.md";
 
 pub struct Book {
     config: Config,
@@ -95,6 +97,31 @@ impl Format for Book {
 
     fn configure(&self, settings: &mut Settings) {
         self.config.configure(settings);
+    }
+
+    fn catalogues(&self) -> Option<PathBuf> {
+        self.config.catalogues()
+    }
+
+    fn translate(
+        &mut self,
+        label: &dyn Fn(&str) -> String,
+        mirror: Option<&Path>,
+        input: &Input,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<()> {
+        let mut translated = Vec::new();
+        if let Some(file) = mirror.map(|folder| folder.join(SUMMARY)).filter(|f| input.is_file(f)) {
+            translated = summary::parse(&input.text(&file)?, &file, faults);
+        }
+        let is_mirrored =
+            |path: &str| input.stand_in(&self.config.src.join(site_path(path))).is_some();
+        labels::translate(&mut self.summary, &mut translated, &|item| match &item.target {
+            // Without a label, a chapter is called by its own heading.
+            Target::Chapter { path, fragment: None } if is_mirrored(path) => String::new(),
+            _ => label(&item.label),
+        });
+        Ok(())
     }
 
     fn discover(

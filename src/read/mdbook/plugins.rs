@@ -11,9 +11,10 @@ use crate::document::maths::Definitions;
 use crate::expand::preprocessors;
 
 /// Preprocessors whose work trifold does itself.
-const PREPROCESSORS: [&str; 10] = [
+const PREPROCESSORS: [&str; 11] = [
     "admonish",
     "alerts",
+    "gettext",
     "index",
     "katex",
     "links",

@@ -4,8 +4,11 @@
 //! taken back. So a marker counts even if it is misspelt, or stands in front matter that is not
 //! quite front matter.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use crate::base::diagnostic::{Diagnostic, Location};
-use crate::base::value::Value;
+use crate::base::value::{Value, Yaml};
 use crate::read::Manuscript;
 
 /// What makes a page a draft.
@@ -37,6 +40,14 @@ impl Marker {
             .at(Location { line, ..Location::file(&manuscript.file) });
         Some(note.hint("to publish it, remove this line"))
     }
+}
+
+/// For [`Input::detail`](crate::disk::input::Input::detail): something if `text` is a draft's.
+pub fn detail(file: &Arc<Path>, text: String) -> Option<String> {
+    let is_marked = |text| {
+        Manuscript::split("page.md", file, text, Yaml::V1_1).is_ok_and(|m| Marker::of(&m).is_some())
+    };
+    (line_in(&text).is_some() || is_marked(text)).then(String::new)
 }
 
 /// The line of a marker in whatever resembles front matter at the top of `text`.

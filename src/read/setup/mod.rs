@@ -2,6 +2,7 @@
 
 pub(super) mod draft;
 mod ignored;
+mod languages;
 mod manuscripts;
 mod selection;
 
@@ -11,13 +12,15 @@ use std::sync::Arc;
 use self::draft::Marker;
 pub use self::ignored::Clues;
 use self::ignored::Held;
+use self::languages::Languages;
+pub use self::languages::{Original, OriginalPage};
 use self::manuscripts::Reading;
 use self::selection::Selection;
 use super::{
     Asset, Content, Format, Listing, Manuscript, Material, Redirect, Sources, data, diagrams,
     jekyll, mdbook, plain,
 };
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::digest::Digest;
 use crate::base::url;
 use crate::base::value::{Value, Yaml};
@@ -36,6 +39,7 @@ pub struct Setup {
     pub dialect: Dialect,
     /// The real path of the folder that holds the pages.
     pub folder: PathBuf,
+    pub languages: Languages,
     format: Box<dyn Format>,
     /// Covers what decides how a file is read.
     reading_key: Digest,
@@ -54,7 +58,7 @@ impl Setup {
     ) -> Result<Self> {
         let (source, package) = (&project.source, project.package.as_ref());
         let has = |names: &[&str]| names.iter().any(|name| input.is_file(&source.join(name)));
-        let format: Box<dyn Format> = if has(&[mdbook::CONFIG_FILE]) {
+        let mut format: Box<dyn Format> = if has(&[mdbook::CONFIG_FILE]) {
             Box::new(mdbook::Book::open(source, &overrides.allow_run, input, faults)?)
         } else if has(jekyll::CONFIG_FILES) {
             Box::new(jekyll::Site::open(source, input, faults)?)
@@ -79,11 +83,22 @@ impl Setup {
             };
             settings.title = format.title(&is_withheld, input).unwrap_or(settings.title);
         }
+        let (asked, folders, variant) =
+            ((&mut settings, &mut requests), (&**source, &*folder), &overrides.variant);
+        let languages = Languages::open(asked, &mut *format, folders, variant, input, faults)?;
+        requests
+            .exclude
+            .extend(overrides.exclude.iter().map(|p| (p.clone(), Location::file(source))));
         repository::tidy(&mut settings);
         let top = project.repository.as_deref().or_else(|| package?.manifest.parent());
         if let Some(within) = top.and_then(|top| folder.strip_prefix(top).ok()) {
-            let (asked, default) = (requests.branch.as_deref(), project.branch.as_deref());
-            repository::link(&mut settings, asked, default, &url::from_disk(within));
+            let asked = variant.version.as_deref().or(requests.branch.as_deref());
+            repository::link(
+                &mut settings,
+                asked,
+                project.branch.as_deref(),
+                &url::from_disk(within),
+            );
         }
         settings.finish(overrides);
         let mut dialect = format.dialect();
@@ -102,14 +117,26 @@ impl Setup {
             excluded,
             included,
             folder,
+            languages,
             format,
             requests,
         })
     }
 
+    /// The patterns of the `versions` setting.
+    pub fn versions(&self) -> &[(String, Location)] {
+        &self.requests.versions
+    }
+
+    /// The patterns of the `exclude` setting.
+    pub fn excluded_patterns(&self) -> impl Iterator<Item = &str> {
+        self.requests.exclude.iter().map(|(pattern, _)| pattern.as_str())
+    }
+
     /// Lists the site's files.
     pub fn discover(&self, input: &Input, faults: &mut Vec<Diagnostic>) -> Result<Listing> {
-        let mut listing = self.format.discover(input, &|path| self.excluded.has(path), faults)?;
+        let is_left_out = |path: &str| self.excluded.has(path) || self.languages.holds(path);
+        let mut listing = self.format.discover(input, &is_left_out, faults)?;
         let Listing { texts, assets, ignored, held_texts, held_assets, .. } = &mut listing;
         if !ignored.is_empty() {
             let is_held = |path: &str, file: &Path| {
@@ -143,7 +170,7 @@ impl Setup {
     pub fn arrange(
         &self,
         (read, generated): (&[Arc<Reading>], &[Vec<Manuscript>]),
-        (listing, data): (&Listing, &Value),
+        (listing, data, original): (&Listing, &Value, Option<&Original>),
         project: &Project,
         input: &Input,
         cache: &Cache,
@@ -151,11 +178,14 @@ impl Setup {
     ) -> Result<Arc<Sources>> {
         let key =
             input.era.and(read.iter().map(|read| read.key).collect()).and(Digest::of(generated));
+        let key = original.map_or(key, |original| key.and(original.key));
         cache.try_recall(key, faults, |faults| {
             let manuscripts = read.iter().filter_map(|read| read.manuscript.as_ref());
+            let manuscripts: Vec<_> = manuscripts.chain(generated.iter().flatten()).collect();
+            let placed = original.map(|original| self.languages.follow(&manuscripts, original));
             let material = Material {
                 key,
-                manuscripts: manuscripts.chain(generated.iter().flatten()).collect(),
+                manuscripts: placed.as_ref().map_or(manuscripts, |placed| placed.iter().collect()),
                 assets: &listing.assets,
                 data,
                 settings: &self.settings,
@@ -222,7 +252,7 @@ impl Setup {
         {
             let days = history::last_changes(repository, &self.folder, faults);
             for page in sources.pages.iter_mut().filter(|page| page.modified.is_none()) {
-                page.modified = days.get(&*page.file).cloned();
+                page.modified = days.get(input.actual(&page.file)).cloned();
             }
         }
         diagrams::plan(&mut sources.assets);

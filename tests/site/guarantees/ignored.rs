@@ -1,7 +1,6 @@
 //! What git ignores or does not track stays private, with git and without it.
 
 use std::fs;
-use std::process::Command;
 
 use trifold::Severity;
 
@@ -9,22 +8,9 @@ use crate::harness::{Site, write};
 
 const SECRET: &str = "hunter2";
 
-/// Runs git above `docs/`. Says whether this machine has it.
-fn git(site: &Site, arguments: &str) -> bool {
-    let mut git = Command::new("git");
-    git.current_dir(site.root()).args(["-c", "user.name=T", "-c", "user.email=t@example.org"]);
-    for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
-        git.env_remove(name);
-    }
-    git.args(arguments.split(' '))
-        .output()
-        .inspect(|ran| assert!(ran.status.success(), "{ran:?}"))
-        .is_ok()
-}
-
 /// The site outside any repository, in one that git cannot read, and in a real one.
 fn everywhere(make: impl Fn() -> Site, patterns: &str) -> impl Iterator<Item = Site> {
-    let real = Some(make()).filter(|site| git(site, "init -q"));
+    let real = Some(make()).filter(|site| site.git("init -q"));
     let sites = [make(), make().in_repository()].into_iter().chain(real);
     sites.inspect(move |site| write(&site.root().join(".gitignore"), patterns))
 }
@@ -101,7 +87,7 @@ fn sources_that_are_themselves_ignored_are_built() {
 fn what_git_tracks_is_not_ignored() {
     let site = Site::plain().file("index.md", "").file(".gitignore", "*.pdf");
     let site = site.file("a.pdf", "").file("b.pdf", "");
-    if git(&site, "init -q") && git(&site, "add -f docs/a.pdf") {
+    if site.git("init -q") && site.git("add -f docs/a.pdf") {
         let built = site.build().clean();
         assert!(built.has("a.pdf") && !built.has("b.pdf"));
     }
@@ -112,7 +98,7 @@ fn what_git_tracks_is_not_ignored() {
 fn links_and_submodules_have_rules_of_their_own() {
     let site = Site::plain().file("index.md", "").file("sub/.gitignore", "*.key");
     let site = site.file("sub/a.key", SECRET).file("sub/a.txt", "");
-    if git(&site, "init -q") && git(&site, "init -q docs/sub") {
+    if site.git("init -q") && site.git("init -q docs/sub") {
         write(&site.root().join(".gitignore"), "*.env\nenv/");
         write(&site.root().join("shared/prod.env"), SECRET);
         write(&site.root().join("shared/b.txt"), "");
@@ -139,11 +125,11 @@ fn a_hidden_folder_is_read_only_where_git_tracks_it() {
     for site in sites {
         write(&site.root().join(".aws/credentials"), SECRET);
         write(&site.root().join(".aws/p.png"), SECRET);
-        let has_git = git(&site, "init -q");
+        let has_git = site.git("init -q");
         let site = if has_git { site } else { site.in_repository() };
         assert_eq!(site.build().fails(&["refused", "hidden folder"]).holding(SECRET), [""; 0]);
         site.build_with(|build| build.allow_read(site.root().join(".aws"))).clean();
-        if has_git && git(&site, "add .aws") {
+        if has_git && site.git("add .aws") {
             assert_ne!(site.build().clean().holding(SECRET), [""; 0]);
         }
     }
