@@ -48,8 +48,7 @@ function restorePlace() {
   };
   scroll();
   // Images and the theme's scripts move things until then.
-  addEventListener("load", () => {
-    scroll();
-    history.scrollRestoration = "auto";
-  });
+  addEventListener("load", scroll);
+  // Any sooner, the browser would put back the old distance from the top.
+  addEventListener("load", () => setTimeout(() => (history.scrollRestoration = "auto"), 100));
 }
