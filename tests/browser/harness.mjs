@@ -27,7 +27,7 @@ export const TRIFOLD = path.resolve(
 
 const IS_FIREFOX = process.env.BROWSER === "firefox";
 
-/** The options of a test that switches scripts off or emulates a medium. */
+/** The options of a test that switches scripts off, or emulates touch or a medium. */
 export const NEEDS_EMULATION = { skip: IS_FIREFOX && "Playwright cannot emulate this in Firefox" };
 
 const FIREFOX_PREFERENCES = {

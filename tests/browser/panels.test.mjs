@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { buildSite, everywhere } from "./harness.mjs";
+import { NEEDS_EMULATION, buildSite, everywhere } from "./harness.mjs";
 
 const site = buildSite({
   "index.md": `# Home\n\n## One\n\n${"[Onward](other.md)\n\n".repeat(30)}## Two\n`,
@@ -27,7 +27,8 @@ everywhere(
       });
     });
     const { y } = await page.locator("article p a").nth(3).boundingBox();
-    for (const press of [(...at) => page.touchscreen.tap(...at), (...at) => page.mouse.click(...at)]) {
+    const [click, tap] = [(...at) => page.mouse.click(...at), (...at) => page.touchscreen.tap(...at)];
+    for (const press of NEEDS_EMULATION.skip ? [click] : [click, tap]) {
       await openMenu(page);
       await press(330, y + 8);
       await page.locator("#tf-sidebar").waitFor({ state: "hidden" });
