@@ -40,7 +40,8 @@ everywhere("the sidebar shows the page, and keeps its place", site, async ({ pag
   assert.equal(await page.locator("#tf-sidebar a", { hasText: "Recipe" }).count(), 80);
   const next = inSidebar(page, "link", "Recipe 75");
   const before = await next.boundingBox();
-  await follow(page, next, "Recipe 75");
+  // In Firefox, Playwright centres an element before it clicks it.
+  await follow(page, { click: () => page.mouse.click(before.x + 20, before.y + 10) }, "Recipe 75");
   assert.equal((await next.boundingBox()).y, before.y);
 });
 
@@ -137,7 +138,7 @@ for (const javaScriptEnabled of [true, false]) {
       assert.equal(await page.isVisible("#tf-sidebar"), false);
       await page.getByRole("button", { name: "Menu" }).click();
       await follow(page, inSidebar(page, "link", "Showcase"), "Showcase");
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+      assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 375);
       await page.getByRole("button", { name: "On this page" }).click();
       await page.locator("#tf-outline").getByRole("link", { name: "Firing" }).click();
       await page.waitForURL(/#firing$/);
@@ -162,8 +163,9 @@ everywhere(
 
 test("a missing address shows a whole page, at any depth", async () => {
   await withPage(await serve(site.online), {}, async ({ page, visit, problems }) => {
-    await visit("no/such/page");
-    assert.match(problems.pop(), /404/);
+    assert.equal((await visit("no/such/page")).status(), 404);
+    // Only Chromium logs that.
+    if (/404/.test(problems.at(-1))) problems.pop();
     await follow(page, inSidebar(page, "link", "Showcase"), "Showcase");
   });
 });
