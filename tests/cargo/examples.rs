@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Package, assert_has, build_folder, manifest, succeeds};
+use crate::harness::{Package, assert_has, manifest, succeeds};
 
 const LIBRARY: &str = "#[cfg(feature = \"hot\")]\npub fn heat() -> u32 { 900 }\n";
 
@@ -143,14 +143,9 @@ fn a_book_at_a_workspace_s_root_has_mdbook_s_examples_and_the_crate_can_be_publi
         .file("docs/src/a.md", chapter);
     assert_has(&package.cargo("test --test docs"), "trifold: 2 examples passed, 1 ignored");
 
-    package.cargo("package -p rooted --quiet");
-    let manifest = build_folder().join("package/rooted-1.2.3/Cargo.toml");
-    let manifest = if manifest.exists() {
-        manifest
-    } else {
-        package.path("target/package/rooted-1.2.3/Cargo.toml")
-    };
-    succeeds(package.command("test --manifest-path").arg(manifest));
+    // In the shared build folder, the unpacked crate would be inside trifold's workspace.
+    succeeds(package.command("package -p rooted").env_remove("CARGO_BUILD_BUILD_DIR"));
+    package.cargo("test --manifest-path target/package/rooted-1.2.3/Cargo.toml");
 }
 
 #[test]
