@@ -88,7 +88,10 @@ struct Cutter<'a> {
 impl<'a> Cutter<'a> {
     fn inline(&mut self, event: Event<'a>, range: Range<usize>) {
         match &event {
-            Event::InlineHtml(html) if let Some(command) = command(html) => self.obey(command),
+            Event::InlineHtml(html) => match command(html) {
+                Some(command) => self.obey(command),
+                None => self.run.push((event, range)),
+            },
             _ => self.run.push((event, range)),
         }
     }

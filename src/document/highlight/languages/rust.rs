@@ -83,9 +83,10 @@ fn attribute(scanner: &mut Scanner) {
             [b'"', ..] => scanner.take(quoted(rest), Class::String),
             [b'r', b'"' | b'#', ..] => raw(scanner, 1),
             [b'/', b'/', ..] => scanner.take(scanner.line().len(), Class::Comment),
-            [b'\'', ..] if let Some(length) = character(rest) => {
-                scanner.take(length, Class::String)
-            }
+            [b'\'', ..] => match character(rest) {
+                Some(length) => scanner.take(length, Class::String),
+                None => scanner.take(1, Class::Attribute),
+            },
             [b']', ..] if depth <= 1 => return scanner.take(1, Class::Attribute),
             [first, ..] => {
                 depth = depth + usize::from(*first == b'[') - usize::from(*first == b']');

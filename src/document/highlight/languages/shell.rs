@@ -90,8 +90,8 @@ fn commands(scanner: &mut Scanner) {
                 None => scanner.skip(1),
             },
             [b'"', ..] => string(scanner),
-            [b'$', ..] if let Some(length) = variable(rest) => {
-                scanner.take(length, Class::Variable);
+            [b'$', ..] if variable(rest).is_some() => {
+                scanner.take(variable(rest).unwrap_or(1), Class::Variable);
                 is_command &= !opens_word;
             }
             [b'|' | b'&' | b';' | b'(' | b'`', ..] => {
@@ -159,9 +159,10 @@ fn string(scanner: &mut Scanner) {
         match scanner.rest() {
             [] | [b'"', ..] => return scanner.take(1, Class::String),
             [b'\\', ..] => scanner.take(2, Class::String),
-            rest @ [b'$', ..] if let Some(length) = variable(rest) => {
-                scanner.take(length, Class::Variable);
-            }
+            rest @ [b'$', ..] => match variable(rest) {
+                Some(length) => scanner.take(length, Class::Variable),
+                None => scanner.take(1, Class::String),
+            },
             rest => scanner.take(run(rest, 1, |byte| !b"\"\\$".contains(&byte)), Class::String),
         }
     }
