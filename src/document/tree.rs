@@ -66,7 +66,7 @@ pub struct Marks {
     /// The number of the first line, if lines are numbered. Hidden lines take no number.
     pub first_number: Option<usize>,
     /// What its flags warn the reader of, such as that it does not compile.
-    pub notice: Option<&'static str>,
+    pub notice: Option<String>,
     /// What the author asked to highlight, if the block has no such line.
     pub missing: Option<String>,
 }

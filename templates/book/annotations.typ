@@ -31,7 +31,7 @@
 
 // What follows a link to another place in a book for print.
 #let page-reference(number) = {
-  let word = words.page
+  let word = words.page_reference
   if not word.starts-with("（") { " " }
   box(text(number-width: "tabular", kerning: false, numbered-as(word, number)))
 }

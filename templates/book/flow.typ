@@ -2,6 +2,7 @@
 // trifold imports this before `style.typ`.
 
 #import "look.typ": *
+#import "blank.typ": numbered-as
 
 // The site's own `look.typ` may change only some of the words.
 #let words = site.words + words

@@ -1,5 +1,6 @@
 // The fonts, sizes and colours of `book.pdf`. To change only these, override only this file.
 
+#import "blank.typ": numbered-as
 #import "site.typ": site
 
 // Chinese and Japanese have their own quotation marks, dashes and ellipses.
@@ -56,4 +57,3 @@
 
 // What the book prints in its own language, such as `contents`. `#` stands for a number.
 #let words = site.words
-#let numbered-as(word, number) = word.replace("#", number)

@@ -39,7 +39,7 @@
   set text(size: 9.5pt, fill: soft)
   set par(spacing: 0.75em)
   let lines = (
-    if site.version != none { text(size: 12pt, fill: black, numbered-as(words.version, site.version)) },
+    if site.version != none { text(size: 12pt, fill: black, numbered-as(words.book_version, site.version)) },
     if site.commit != none { numbered-as(words.commit, "\u{2066}" + site.commit + " (" + site.date + ")\u{2069}") },
     site.license,
     site.footer,

@@ -24,7 +24,7 @@
     Object.assign(large, { src: image.currentSrc, alt: image.alt });
     large.style.background = getComputedStyle(image).backgroundColor;
     const close = document.createElement("button");
-    Object.assign(close, { className: "btn", textContent: componentWords.close });
+    Object.assign(close, { className: "btn", textContent: themeWord("close") });
     const dialog = document.createElement("dialog");
     Object.assign(dialog, { className: "tf-enlarged", ariaLabel: image.ariaLabel, tabIndex: 0 });
     dialog.append(close, large);
@@ -40,7 +40,7 @@
   /** @param {HTMLImageElement} image */
   const offer = (image) => {
     image.classList.add("tf-enlarges");
-    const label = [componentWords.enlarge, image.alt].filter(Boolean).join(": ");
+    const label = [themeWord("enlarge"), image.alt].filter(Boolean).join(": ");
     Object.assign(image, { role: "button", tabIndex: 0, ariaLabel: label });
     // An empty text would mark it as decoration, which a button cannot be.
     if (!image.alt) image.removeAttribute("alt");

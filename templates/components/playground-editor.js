@@ -51,7 +51,7 @@ function makeEditor(pre, code, isNumbered) {
   const first = Number(code.querySelector("[data-line]")?.getAttribute("data-line") ?? (isNumbered ? 1 : NaN));
 
   const field = document.createElement("textarea");
-  Object.assign(field, { value: original, ariaLabel: componentWords.edit, wrap: "off", rows: 1, cols: 1 });
+  Object.assign(field, { value: original, ariaLabel: themeWord("editor"), wrap: "off", rows: 1, cols: 1 });
   Object.assign(field, { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
   field.setAttribute("autocorrect", "off");
 

@@ -41,7 +41,6 @@
    * @param {HTMLElement} code
    */
   const evaluate = async (code) => {
-    const { failed, noOutput, unreachable } = componentWords;
     try {
       const response = await fetch(`${options.url}/evaluate.json`, {
         method: "POST",
@@ -50,10 +49,10 @@
         signal: AbortSignal.timeout(PATIENCE),
       });
       const { result, error } = await response.json();
-      if (typeof error === "string") return { className: "tf-failure", textContent: error || failed };
-      return result.trim() ? { textContent: result } : { className: "tf-remark", textContent: noOutput };
+      if (typeof error === "string") return { className: "tf-failure", textContent: error || themeWord("run_failed") };
+      return result.trim() ? { textContent: result } : { className: "tf-remark", textContent: themeWord("no_output") };
     } catch {
-      return { className: "tf-failure", textContent: unreachable };
+      return { className: "tf-failure", textContent: themeWord("playground_failed") };
     }
   };
 
@@ -72,7 +71,7 @@
    */
   const equip = (pre, code, tools) => {
     const output = document.createElement("div");
-    Object.assign(output, { className: "tf-output", role: "status", ariaLabel: componentWords.output });
+    Object.assign(output, { className: "tf-output", role: "status", ariaLabel: themeWord("output") });
     // An answer is shown only if nothing has been run or reset since it was asked for.
     let latest = 0;
 
@@ -82,7 +81,7 @@
 
     const run = async () => {
       const mine = ++latest;
-      show({ className: "tf-remark", textContent: componentWords.running });
+      show({ className: "tf-remark", textContent: themeWord("running") });
       const answer = await evaluate(code);
       if (mine === latest) show(answer);
     };
@@ -95,10 +94,10 @@
         output.replaceChildren();
       };
       tools.querySelector(".tf-reveal")?.remove();
-      tools.append(action("tf-action", componentWords.reset, reset));
+      tools.append(action("tf-action", themeWord("reset"), reset));
     }
     if (!canRun(pre.parentElement)) return;
-    tools.append(action("tf-action tf-run", componentWords.run, run));
+    tools.append(action("tf-action tf-run", themeWord("run"), run));
     tools.after(output);
     pre.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) run();

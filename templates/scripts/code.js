@@ -1,6 +1,5 @@
 // Gives each code block a button that copies it, and one that shows its hidden lines.
 {
-  const WORDS = { copy: "Copy", copied: "Copied", failed: "Could not copy", reveal: "Show hidden lines" };
   const status = document.createElement("div");
   Object.assign(status, { className: "tf-status", role: "status" });
   document.querySelector("main")?.append(status);
@@ -36,13 +35,13 @@
 
   /** @param {HTMLElement} code */
   const copyButton = (code) => {
-    const button = makeButton("tf-button tf-copy", WORDS.copy);
-    button.title = WORDS.copy;
+    const button = makeButton("tf-button tf-copy", themeWord("copy"));
+    button.title = themeWord("copy");
     button.addEventListener("click", async () => {
       // A block with prompts and output says which part of it was typed.
       const copied = await copyText(code.parentElement?.dataset.copy ?? visibleText(code));
       button.classList.toggle("tf-done", copied);
-      status.textContent = copied ? WORDS.copied : WORDS.failed;
+      status.textContent = copied ? themeWord("copied") : themeWord("copy_failed");
       setTimeout(() => {
         button.classList.remove("tf-done");
         status.textContent = "";
@@ -53,8 +52,8 @@
 
   /** @param {NodeListOf<Element>} lines */
   const revealButton = (lines) => {
-    const button = makeButton("tf-button tf-reveal", WORDS.reveal);
-    Object.assign(button, { title: WORDS.reveal, ariaPressed: "false" });
+    const button = makeButton("tf-button tf-reveal", themeWord("show_hidden"));
+    Object.assign(button, { title: themeWord("show_hidden"), ariaPressed: "false" });
     button.addEventListener("click", () => {
       const show = button.ariaPressed === "false";
       button.ariaPressed = String(show);

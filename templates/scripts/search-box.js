@@ -4,7 +4,6 @@
 const searchBox = /** @type {HTMLInputElement | null} */ (document.querySelector(".tf-search input"));
 
 if (searchBox) {
-  const WORDS = { failed: "Search could not be loaded" };
   const [popup, status] = [".tf-search-popup", ".tf-search [role=status]"].map(
     (selector) => /** @type {HTMLElement} */ (document.querySelector(selector)),
   );
@@ -20,7 +19,7 @@ if (searchBox) {
       // The next key tries again.
       isRequested = false;
       script.remove();
-      status.textContent = WORDS.failed;
+      status.textContent = themeWord("search_failed");
       popup.hidden = document.activeElement !== searchBox;
     });
     document.head.append(script);

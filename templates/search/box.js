@@ -1,13 +1,5 @@
 // Runs the search box as a combobox: the focus stays in the field while the arrows choose a result.
 
-const WORDS = {
-  none: "No results",
-  one: "1 result",
-  many: "{count} results",
-  searching: "Searching…",
-  failed: "The search index could not be loaded",
-};
-
 /** The bounds, in milliseconds, on the wait for another key. */
 const [LEAST_PAUSE, MOST_PAUSE] = [20, 120];
 
@@ -37,7 +29,7 @@ async function update() {
   const query = field.value;
   if (!query.trim()) return closePopup();
   if (query === answer.query) return openPopup();
-  const slow = setTimeout(() => query === field.value && query !== answer.query && clear(WORDS.searching), STALE);
+  const slow = setTimeout(() => query === field.value && query !== answer.query && clear(themeWord("searching")), STALE);
   await showMore(search(query).then((found) => ({ query, ...found, read: 0 })), query);
   clearTimeout(slow);
 }
@@ -64,10 +56,17 @@ async function showMore(coming, query) {
     next.read += passages.length;
     answer = next;
     const count = next.read < hits.length ? hits.length : links().length;
-    report(([WORDS.none, WORDS.one][count] ?? WORDS.many).replace("{count}", `${count}`), read ? chosen : 0);
+    report(countInWords(count), read ? chosen : 0);
   } catch {
-    if (query === field.value) clear(WORDS.failed);
+    if (query === field.value) clear(themeWord("index_failed"));
   }
+}
+
+/** @param {number} count */
+function countInWords(count) {
+  const forms = themeForms("results");
+  const form = forms[new Intl.PluralRules(forms.language).select(count)] ?? forms.other;
+  return count ? form.replace("{count}", `${count}`) : themeWord("no_results");
 }
 
 /**

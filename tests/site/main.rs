@@ -19,3 +19,4 @@ mod search;
 mod settings;
 mod templates;
 mod theme;
+mod words;

@@ -53,7 +53,7 @@ impl Writer {
             return;
         }
         self.out().push_str("<div class=\"code-title\" dir=\"auto\"");
-        if let Some(notice) = code.marks.notice {
+        if let Some(notice) = &code.marks.notice {
             self.out().extend([" data-notice=\"", &escape::html(notice), "\""]);
         }
         self.out().push('>');

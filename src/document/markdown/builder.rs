@@ -234,10 +234,10 @@ impl<'d> Builder<'d> {
         problems.extend(too_deep.into_iter().chain(self.foreign_syntax));
         let mut root: Element = self.stack.finish();
         if self.passes.html_code {
-            code::adopt_html(&mut root);
+            code::adopt_html(&mut root, &self.dialect.words);
         }
         if self.passes.footnotes {
-            footnotes::gather(&mut root, self.dialect.ids, &mut problems);
+            footnotes::gather(&mut root, self.dialect, &mut problems);
         }
         abbreviations::abbreviate(&mut root, &self.abbreviations, &self.allowance);
         problems.extend(self.allowance.overrun());

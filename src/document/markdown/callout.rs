@@ -3,8 +3,9 @@
 use pulldown_cmark::BlockQuoteKind;
 
 use super::attributes::AttributeList;
-use super::component::words::callout_title;
+use super::component::words::{callout_title, capitalised};
 use super::{Ids, ids};
+use crate::base::words::Words;
 use crate::document::tree::{Callout, CalloutKind, Element, Folding, Node};
 
 /// The attribute that marks an element as a callout until the page is whole. Its first child is
@@ -12,7 +13,7 @@ use crate::document::tree::{Callout, CalloutKind, Element, Folding, Node};
 const KIND: &str = "callout kind";
 
 /// The callout for `> [!NOTE]`, holding only its title so far.
-pub fn alert(kind: BlockQuoteKind, offset: usize) -> Element {
+pub fn alert(kind: BlockQuoteKind, offset: usize, words: &Words) -> Element {
     let kind = match kind {
         BlockQuoteKind::Note => "note",
         BlockQuoteKind::Tip => "tip",
@@ -20,11 +21,11 @@ pub fn alert(kind: BlockQuoteKind, offset: usize) -> Element {
         BlockQuoteKind::Warning => "warning",
         BlockQuoteKind::Caution => "caution",
     };
-    callout(kind, &callout_title(kind), false, offset)
+    callout(kind, &callout_title(kind, words), false, offset)
 }
 
 /// The callout for a fence such as `admonish tip title="Shortcut"`, if `info` is one.
-pub fn fenced(info: &str, offset: usize) -> Option<Element> {
+pub fn fenced(info: &str, offset: usize, words: &Words) -> Option<Element> {
     let rest = info
         .strip_prefix("admonish")
         .filter(|rest| rest.is_empty() || rest.starts_with(' '))?
@@ -39,14 +40,16 @@ pub fn fenced(info: &str, offset: usize) -> Option<Element> {
     let options =
         if rest.starts_with('"') { format!("title={rest}") } else { rest.replace(" = ", "=") };
     let options = AttributeList::parse(&options).attributes;
-    let title = options.get("title").map_or_else(|| callout_title(name), String::from);
+    let title = options.get("title").map_or_else(|| callout_title(name, words), String::from);
+    // Links to it work in every language.
+    let stem = options.get("title").map_or_else(|| capitalised(name), String::from);
     let folds = options.get("collapsible").is_some_and(|value| value.starts_with("true"));
     let callout = callout(kind, &title, folds, offset);
     Some(match options.get("id") {
         Some(id) => callout.with("id", id),
         None => callout
             .with("id", "")
-            .with(ids::STEM, format!("admonition-{}", ids::heading_id(&title, Ids::MdBook))),
+            .with(ids::STEM, format!("admonition-{}", ids::heading_id(&stem, Ids::MdBook))),
     })
 }
 
@@ -76,7 +79,7 @@ pub fn adopt(element: &mut Element) -> Option<Callout> {
 
 /// Makes a callout of a quotation that opens with `[!TIP] Its title`. A `-` after the bracket folds
 /// it, and a `+` lets the reader do so.
-pub fn mark_titled_alert(quote: &mut Element) {
+pub fn mark_titled_alert(quote: &mut Element, words: &Words) {
     let Some(start) = quote.children.iter().position(|child| !child.is_blank()) else { return };
     let Node::Element(paragraph) = &mut quote.children[start] else { return };
     let ("p", Some(Node::Text(text))) = (&*paragraph.tag, paragraph.children.first_mut()) else {
@@ -92,7 +95,7 @@ pub fn mark_titled_alert(quote: &mut Element) {
 
     let mut title = Element::new("p", paragraph.offset).holding(take_line(&mut paragraph.children));
     if title.children.iter().all(Node::is_blank) {
-        title.children = vec![Node::Text(callout_title(&name))];
+        title.children = vec![Node::Text(callout_title(&name, words))];
     }
     if paragraph.children.iter().all(Node::is_blank) {
         // An attribute list under a lone title is meant for the callout.

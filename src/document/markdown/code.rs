@@ -3,6 +3,7 @@
 use super::Dialect;
 use super::component::fence::Fence;
 use super::component::words::NOTICES;
+use crate::base::words::Words;
 use crate::document::tree::{Code, Element, Marks, Maths, Node};
 
 /// A block of code from its info string and its text.
@@ -28,7 +29,7 @@ pub fn block(info: &str, mut text: String, offset: usize, dialect: &Dialect) -> 
         Some((unmarked, hidden)) => (unmarked, Some(text), hidden),
         None => (text, None, Vec::new()),
     };
-    let marks = marks(&fence, &text, &hidden);
+    let marks = marks(&fence, &text, &hidden, &dialect.words);
     let (info, attributes) = (fence.without_marks(info), Default::default());
     let Fence { flags, title, .. } = fence;
     let syntaxes = dialect.syntaxes.clone();
@@ -42,9 +43,9 @@ fn hides_as_rust(language: &str) -> bool {
 }
 
 /// The author counts the lines that a reader sees, from 1.
-fn marks(fence: &Fence, text: &str, hidden: &[usize]) -> Marks {
-    let notice = NOTICES.iter().find(|(word, _)| fence.flags.iter().any(|flag| flag == word));
-    let notice = notice.map(|&(_, notice)| notice);
+fn marks(fence: &Fence, text: &str, hidden: &[usize], words: &Words) -> Marks {
+    let notice = NOTICES.into_iter().find(|word| fence.flags.iter().any(|flag| flag == word));
+    let notice = notice.map(|key| words.get(key).to_owned());
     let mut marks = Marks { first_number: fence.first_number, notice, ..Marks::default() };
     if fence.highlighted.is_empty() {
         return marks;
@@ -104,17 +105,17 @@ fn unmark(
 
 /// Turns each `<pre><code class="language-x">` that holds only text into a block like any other.
 /// Its `data-info` has the words that would follow the language after a fence.
-pub fn adopt_html(parent: &mut Element) {
+pub fn adopt_html(parent: &mut Element, words: &Words) {
     for child in &mut parent.children {
         let Node::Element(element) = child else { continue };
-        match from_html(element) {
+        match from_html(element, words) {
             Some(code) => *child = Node::Code(Box::new(code)),
-            None => adopt_html(element),
+            None => adopt_html(element, words),
         }
     }
 }
 
-fn from_html(pre: &Element) -> Option<Code> {
+fn from_html(pre: &Element, words: &Words) -> Option<Code> {
     let ("pre", [Node::Element(code)]) = (&*pre.tag, &*pre.children) else { return None };
     let ("code", [Node::Text(text)]) = (&*code.tag, &*code.children) else { return None };
     let language = code.attributes.classes().find_map(|class| class.strip_prefix("language-"))?;
@@ -123,7 +124,7 @@ fn from_html(pre: &Element) -> Option<Code> {
         Fence::parse(&format!("text {}", code.attributes.get("data-info").unwrap_or_default()));
     Some(Code {
         language: language.to_lowercase(),
-        marks: marks(&fence, &text, &[]),
+        marks: marks(&fence, &text, &[], words),
         flags: fence.flags,
         title: fence.title,
         text,

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::base::words::Words;
 use crate::document::ExampleRules;
 use crate::document::highlight::Syntaxes;
 use crate::document::maths::Definitions;
@@ -58,6 +59,8 @@ pub struct Dialect {
     /// Whether a reference that has no definition may name an item of an API.
     pub api_links: bool,
     pub ids: Ids,
+    /// For the titles of callouts, and other text that the author does not write.
+    pub words: Words,
 }
 
 /// How TeX is marked.
@@ -142,6 +145,7 @@ impl Default for Dialect {
             syntaxes: Syntaxes::default(),
             api_links: false,
             ids: Ids::GitHub,
+            words: Words::default(),
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::Ids;
+use super::{Dialect, Ids};
 use crate::base::diagnostic::Problem;
+use crate::base::words::Words;
 use crate::document::tree::{Element, Node};
 
 /// Tags that stand in the tree until this pass. The space keeps HTML from having them.
@@ -38,8 +39,8 @@ struct Notes {
     ids: Ids,
 }
 
-pub fn gather(root: &mut Element, ids: Ids, problems: &mut Vec<Problem>) {
-    let mut notes = Notes { all: IndexMap::default(), used: Vec::new(), ids };
+pub fn gather(root: &mut Element, dialect: &Dialect, problems: &mut Vec<Problem>) {
+    let mut notes = Notes { all: IndexMap::default(), used: Vec::new(), ids: dialect.ids };
     notes.take_definitions(root, problems);
     notes.link(root);
     // A note can use another, which then joins the queue.
@@ -62,7 +63,7 @@ pub fn gather(root: &mut Element, ids: Ids, problems: &mut Vec<Problem>) {
             .used
             .iter()
             .zip(bodies)
-            .map(|(&index, body)| notes.item(&notes.all[index], body).into());
+            .map(|(&index, body)| notes.item(&notes.all[index], body, &dialect.words).into());
         let list = Element::new("ol", offset).holding(items);
         let section =
             Element::new("section", offset).with("class", "footnotes").with("role", "doc-endnotes");
@@ -135,7 +136,7 @@ impl Notes {
     }
 
     /// A note's item in the list, with a way back to each of its marks.
-    fn item(&self, note: &Note, body: Element) -> Element {
+    fn item(&self, note: &Note, body: Element, words: &Words) -> Element {
         let mut item = Element { tag: "li".into(), ..body }.with("id", note.id(self.ids));
         let back = (1..=note.uses).flat_map(|nth| {
             let link = Element::new("a", body.offset)
@@ -145,7 +146,7 @@ impl Notes {
                 )
                 .with("class", "footnote-back")
                 .with("role", "doc-backlink")
-                .with("aria-label", format!("Back to mark {}", note.number));
+                .with("aria-label", words.with("back_to_mark", &note.number.to_string()));
             ["\u{A0}".into(), link.holding(["↩".into()]).into()]
         });
         match item.children.last_mut().and_then(Node::as_element_mut).filter(|last| last.tag == "p")

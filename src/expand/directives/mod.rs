@@ -21,6 +21,7 @@ use self::tabs::Edge;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::limits;
 use crate::base::text::Text;
+use crate::base::words::Words;
 use crate::disk::input::{Input, real_path};
 use crate::project::package::Package;
 use crate::read::{Body, Expand, Page, PageId};
@@ -28,6 +29,7 @@ use crate::read::{Body, Expand, Page, PageId};
 /// The expander of formats that have directives.
 pub struct Directives {
     pub package: Option<Package>,
+    pub words: Words,
 }
 
 impl Expand for Directives {
@@ -43,7 +45,7 @@ impl Expand for Directives {
             return Ok(None);
         }
         let (package, read) = (self.package.as_ref(), |file: &Path| input.text(file));
-        Ok(Some(expand(body.text(input)?, &page.file, package, &read, faults).into()))
+        Ok(Some(expand(body.text(input)?, &page.file, package, &self.words, &read, faults).into()))
     }
 }
 
@@ -65,6 +67,7 @@ pub fn exercise(text: &str) {
         &Text::new(text.into(), file.clone(), 1),
         &file,
         Some(&Package::default()),
+        &Words::default(),
         &|_| Ok(text.into()),
         &mut Vec::new(),
     );
@@ -75,6 +78,7 @@ pub fn expand(
     body: &Text,
     file: &Arc<Path>,
     package: Option<&Package>,
+    words: &Words,
     read: &dyn Fn(&Path) -> Result<String>,
     faults: &mut Vec<Diagnostic>,
 ) -> Text {
@@ -87,6 +91,7 @@ pub fn expand(
     });
     let mut expansion = Expansion {
         package,
+        words,
         read,
         faults,
         text: Text::default(),
@@ -110,6 +115,7 @@ pub fn expand(
 /// The expansion of one page.
 struct Expansion<'a> {
     package: Option<&'a Package>,
+    words: &'a Words,
     read: &'a dyn Fn(&Path) -> Result<String>,
     faults: &'a mut Vec<Diagnostic>,
     text: Text,
@@ -170,7 +176,9 @@ impl Expansion<'_> {
                 return Err(Diagnostic::warning(format!("there is no directive `#{name}`"))
                     .hint(format!("did you mean `#{meant}`? To show it, put `\\` before it")));
             }
-            Directive::Package(fact) => computed(&mut self.text, &facts::fact(self.package, fact)?),
+            Directive::Package(fact) => {
+                computed(&mut self.text, &facts::fact(self.package, fact, self.words)?)
+            }
             Directive::Include { target, hides_rest } => {
                 self.include(target, hides_rest, file, indent)?
             }

@@ -39,6 +39,7 @@ fn specification() {
                 &Text::new(page.into(), file.clone(), 1),
                 &file,
                 Some(&package),
+                &Words::default(),
                 &read,
                 &mut faults,
             );

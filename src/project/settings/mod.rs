@@ -15,6 +15,7 @@ use serde::Serialize;
 pub use self::playground::Playground;
 pub use self::variant::{Variant, language_tag};
 use crate::base::url;
+use crate::base::words::{OwnWord, Words};
 use crate::project::package::Package;
 
 /// The settings of one site. Text is plain unless a field says that it is HTML.
@@ -29,6 +30,12 @@ pub struct Settings {
     pub language: String,
     /// Overrides the direction that follows from the language.
     pub right_to_left: Option<bool>,
+    /// The site's changes to the theme's words, in any language.
+    #[serde(skip)]
+    pub own_words: Vec<OwnWord>,
+    /// The theme's words in `language`, with those changes.
+    #[serde(skip)]
+    pub words: Words,
 
     /// Which version and language this site is. Its folder is the end of `baseurl`.
     pub variant: Variant,
@@ -80,7 +87,8 @@ pub struct Settings {
     pub links: Vec<HeaderLink>,
     /// Classes that make a block a callout.
     pub callouts: Vec<Callout>,
-    /// The label of a link to the top of the page, if there is to be one.
+    /// The label of a link to the top of the page, if there is to be one. An empty one stands for
+    /// the theme's own.
     pub back_to_top: Option<String>,
     /// Whether each page shows the day of its last commit.
     pub last_updated: bool,
@@ -124,6 +132,8 @@ impl Default for Settings {
             license: None,
             language: "en".into(),
             right_to_left: None,
+            own_words: Vec::new(),
+            words: Words::default(),
             variant: Variant::default(),
             has_versions: false,
             translations: Vec::new(),
@@ -203,6 +213,7 @@ impl Settings {
         self.min_pages = overrides.min_pages.unwrap_or(self.min_pages);
         self.allow_links.extend_from_slice(&overrides.allow_links);
         self.edit_url.take_if(|url| url.is_empty());
+        self.words = Words::new(&self.language, &self.own_words);
 
         // People paste the site's whole address into either setting, with or without a scheme.
         let base = overrides.baseurl.as_ref().unwrap_or(&self.baseurl).trim().trim_matches('/');

@@ -7,6 +7,7 @@ use super::{ApiLinks, ColorScheme, HeaderLink, Paper, Playground, Settings};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::url;
 use crate::base::value::{self, Value};
+use crate::base::words::OwnWord;
 use crate::disk::input::Input;
 use crate::project::package::Package;
 
@@ -14,12 +15,12 @@ use crate::project::package::Package;
 const FILE: &str = "trifold.toml";
 
 #[rustfmt::skip]
-const KEYS: [&str; 39] = [
+const KEYS: [&str; 40] = [
     "accent", "allow-links", "api", "authors", "baseurl", "book", "branch", "color-scheme", "css",
     "description", "direction", "edit-url", "exclude", "favicon", "fonts", "footer", "head",
     "include", "js", "language", "last-updated", "links", "logo", "logo-dark", "min-pages",
     "offline", "offline-exclude", "package", "paper", "playground", "print", "redirects",
-    "repository", "search", "smart-punctuation", "title", "translations", "url", "versions",
+    "repository", "search", "smart-punctuation", "title", "translations", "url", "versions", "words",
 ];
 
 /// One table of settings, and the file that it stands in.
@@ -96,6 +97,7 @@ impl Layer {
                 "description" => settings.description = Some(field.text()?),
                 "authors" => settings.authors = field.texts()?,
                 "language" => settings.language = field.text()?,
+                "words" => settings.own_words.extend(field.words()?),
                 "direction" => {
                     settings.right_to_left = Some(field.choice(&[("ltr", false), ("rtl", true)])?)
                 }
@@ -274,6 +276,24 @@ impl Field<'_> {
                 r#"[{ title = "API", url = "https://docs.rs" }]"#,
             )
         })
+    }
+
+    fn words(&self) -> Result<Vec<OwnWord>> {
+        let misshapen = || {
+            self.expected("a table of words for each language", r#"{ en = { next = "Onward" } }"#)
+        };
+        let Layer { file, text: whole, .. } = self.layer;
+        let mut words = Vec::new();
+        for (tag, table) in self.value.as_map().ok_or_else(misshapen)?.iter() {
+            // Each language has the same keys.
+            let start = whole.find(&format!("words.{tag}")).or_else(|| whole.find("words"));
+            for (key, text) in table.as_map().ok_or_else(misshapen)?.iter() {
+                let place = || value::locate_toml_key(file, whole, start.unwrap_or(0), key);
+                let word = OwnWord::new(tag, key, text.as_str().ok_or_else(misshapen)?);
+                words.push(word.map_err(|fault| fault.at(place()))?);
+            }
+        }
+        Ok(words)
     }
 
     fn redirects(&self) -> Result<Vec<(String, String, Location)>> {

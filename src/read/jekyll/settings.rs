@@ -6,6 +6,7 @@ use super::config::Config;
 use super::scheme;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::value::Value;
+use crate::base::words::Words;
 use crate::base::{escape, url};
 use crate::disk::input::Input;
 use crate::project::settings::{Callout, ColorScheme, HeaderLink, Settings};
@@ -116,8 +117,7 @@ fn style(config: &Config, customs: &Customs, settings: &mut Settings) {
         settings.footer = config.get("footer_content").as_str().map(String::from);
     }
     if config.is_on("back_to_top") {
-        settings.back_to_top =
-            config.text("back_to_top_text").or_else(|| Some("Back to top".into()));
+        settings.back_to_top = Some(config.text("back_to_top_text").unwrap_or_default());
     }
 }
 
@@ -127,7 +127,8 @@ fn link(config: &Config, settings: &mut Settings) {
         Some(HeaderLink { title: title.into(), url, new_tab: config.is_on("aux_links_new_tab") })
     };
     settings.links = config.get("aux_links").entries().filter_map(link).collect();
-    settings.links.extend(link(("Read offline", config.get("read_offline_link"))));
+    let words = Words::new(&settings.language, &[]);
+    settings.links.extend(link((words.get("read_offline"), config.get("read_offline_link"))));
 
     if let (Some(repository), Some(branch)) =
         (config.text("gh_edit_repository"), config.text("gh_edit_branch"))

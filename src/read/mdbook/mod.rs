@@ -271,7 +271,10 @@ impl Book {
             head: self.config.head.clone(),
             footer: String::new(),
             expander: match has_directives {
-                true => Box::new(Directives { package: material.package.cloned() }),
+                true => Box::new(Directives {
+                    package: material.package.cloned(),
+                    words: material.settings.words.clone(),
+                }),
                 false => Box::new(Verbatim),
             },
         })

@@ -75,6 +75,7 @@ impl Chain {
                             text,
                             file,
                             package,
+                            &material.settings.words,
                             &|file| input.text(file),
                             faults,
                         )

@@ -135,7 +135,10 @@ impl Format for Folder {
             redirects,
             head: String::new(),
             footer: String::new(),
-            expander: Box::new(Directives { package: material.package.cloned() }),
+            expander: Box::new(Directives {
+                package: material.package.cloned(),
+                words: material.settings.words.clone(),
+            }),
         })
     }
 }

@@ -106,6 +106,7 @@ impl Setup {
         dialect.api_links = settings.api != ApiLinks::Off && !project.subjects.is_empty();
         dialect.syntaxes = Syntaxes::load(&source.join("_theme").join("syntaxes"), input, faults);
         dialect.icons &= !settings.loads_font_awesome();
+        dialect.words = settings.words.clone();
         Ok(Self {
             reading_key: Digest::of(&(
                 &dialect,

@@ -11,7 +11,6 @@ use minijinja::{Value, context};
 
 use super::index::Group;
 use super::piece::{self, Divider, Piece, Placed, Rank, Role, Shown, Title};
-use super::words::Words;
 use super::{Book, Place, ROOT, ids};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
@@ -104,7 +103,11 @@ impl Book {
             commit => Serde(&self.commit),
             stylesheet => STYLESHEET,
             language => &self.language,
-            words => Serde(Words::of(&self.language)),
+            words => context! {
+                contents => self.words.get("contents"),
+                version => self.site.settings.version.as_ref().map(|name| self.words.with("book_version", name)),
+                commit => self.commit.as_ref().map(|commit| self.words.with("commit", &format!("{} ({})", commit.hash, commit.date))),
+            },
             contents => piece::contents(&self.pieces).map(line).collect::<Value>(),
             body => Value::from_safe_string(body),
         }
@@ -197,7 +200,7 @@ impl Book {
         _ = write!(html, "<article class=\"{kind}-divider tf-{rank}{alone}\" id=\"{id}\">");
         let mut number = number(piece);
         if let (Rank::Part, Some(numeral)) = (piece.rank, &piece.number) {
-            let label = Words::of(&self.language).part.replace('#', numeral);
+            let label = escape::html(&self.words.with("part", numeral));
             _ = write!(html, "<p class=\"tf-part-number\">{label}</p>");
             number.clear();
         }

@@ -20,10 +20,10 @@ use foldhash::HashMap;
 
 use self::piece::{Divider, Piece, Placed, Shown};
 pub use self::plan::Plan;
-use self::words::Words;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::Digest;
 use crate::base::url::{self, Route};
+use crate::base::words::Words;
 use crate::document;
 use crate::document::markdown::Dialect;
 use crate::project::Commit;
@@ -42,6 +42,7 @@ pub struct Book {
     site: Arc<Site>,
     dialect: Dialect,
     language: String,
+    words: Words,
     /// For the title page.
     commit: Option<Commit>,
     /// Covers the settings.
@@ -71,8 +72,8 @@ impl Book {
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut pieces = plan.pieces(&site, faults);
-        let language = words::language(&site).to_owned();
-        pieces.extend(index::piece(&site, &pieces, Words::of(&language).index));
+        let (language, words) = (words::language(&site).to_owned(), words::of(&site));
+        pieces.extend(index::piece(&site, &pieces, words.get("index")));
         ids::settle(&mut pieces, &site);
         let mut places = vec![None; site.pages().len()];
         for (index, piece) in pieces.iter().enumerate() {
@@ -89,6 +90,7 @@ impl Book {
             site,
             dialect: dialect.clone(),
             language,
+            words,
             commit,
             settings_key,
             pieces,

@@ -104,7 +104,7 @@ impl Book {
             (&settings.title, &settings.description, &settings.authors, &settings.version),
             (&settings.license, &settings.footer, &self.language, settings.right_to_left),
             (&settings.url, &settings.baseurl, &settings.accent, &settings.callouts),
-            (settings.paper, settings.print, &settings.fonts),
+            (settings.paper, settings.print, &settings.fonts, &self.words),
             (&self.pieces, routes, pages.collect::<Vec<_>>(), images.collect::<Vec<_>>()),
         ))
     }

@@ -3,7 +3,7 @@
 //! Pages that the sidebar does not show follow at the end, unless they also keep out of search.
 
 use super::piece::{Divider, Piece, Rank, roman};
-use super::words::{self, Words};
+use super::words;
 use crate::base::escape;
 use crate::read::Kind;
 use crate::site::{Node, NodeId, Site};
@@ -89,11 +89,7 @@ impl Walk<'_> {
         let (rank, level) = if self.pieces.is_empty() || pages.len() < 2 {
             (Rank::Chapter, 1)
         } else {
-            self.pieces.push(divider(
-                Words::of(words::language(site)).further_pages,
-                Rank::Chapter,
-                1,
-            ));
+            self.pieces.push(divider(words::of(site).get("further_pages"), Rank::Chapter, 1));
             (Rank::Section, 2)
         };
         self.pieces.extend(pages.into_iter().map(|page| Piece::page(site, page, rank, level)));

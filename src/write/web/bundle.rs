@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::Theme;
 use super::components::{self, Extra};
 use super::sass::{self, COMPAT};
+use super::{Theme, words};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::Digest;
 use crate::base::url;
@@ -57,8 +57,8 @@ impl Bundle {
         Self {
             stylesheets,
             extras: components::extras(theme, settings),
-            script: join(theme, theme.paths("scripts/").filter(is_wanted)),
-            search_script: settings.search.then(|| join(theme, theme.paths("search/"))),
+            script: join(theme, settings, theme.paths("scripts/").filter(is_wanted)),
+            search_script: settings.search.then(|| join(theme, settings, theme.paths("search/"))),
         }
     }
 }
@@ -132,14 +132,15 @@ fn rules(settings: &Settings) -> String {
 }
 
 /// Several scripts as one. They share their top-level names with each other, and not with the page.
-fn join<'a>(theme: &Theme, paths: impl Iterator<Item = &'a str>) -> String {
+fn join<'a>(theme: &Theme, settings: &Settings, paths: impl Iterator<Item = &'a str>) -> String {
     let scripts = paths.filter(|path| url::has_extension(path, &["js"]));
     let body: String = scripts.filter_map(|path| theme.script(path)).collect();
-    enclosed(&body)
+    enclosed(&body, settings)
 }
 
-/// A script whose top-level names are its own.
-pub(super) fn enclosed(body: &str) -> String {
+/// A script whose top-level names are its own, with the theme's words in it.
+pub(super) fn enclosed(body: &str, settings: &Settings) -> String {
+    let body = words::fill_script(body, &settings.words);
     format!("(() => {{\n\"use strict\";\n{body}}})();\n")
 }
 

@@ -62,12 +62,12 @@ pub fn extras(theme: &Theme, settings: &Settings) -> Vec<Extra> {
         ("marks", with(&[Some("tf-marks"), Some("listing"), edits]), Vec::new()),
         ("diagrams", with(&[Some("diagram")]), Vec::new()),
         ("schemes", schemes, Vec::new()),
-        ("images", Users::WithImage, vec![text("_words.js"), text("images.js")]),
+        ("images", Users::WithImage, vec![text("images.js")]),
         ("tabs", with(&[Some("tf-tabs")]), vec![text("tabs.js")]),
         (
             "playground",
             with(&[runs, always_runs, edits]),
-            vec![options, text("_words.js"), text("playground-editor.js"), text("playground.js")],
+            vec![options, text("playground-editor.js"), text("playground.js")],
         ),
     ];
     let shared = theme.script("scripts/_shared.js").unwrap_or_default();
@@ -76,7 +76,7 @@ pub fn extras(theme: &Theme, settings: &Settings) -> Vec<Extra> {
         let stylesheet = format!("{name}.css");
         extras.push(Extra { text: text(&stylesheet), name: stylesheet, users: users.clone() });
         if !scripts.is_empty() {
-            let text = enclosed(&[&*shared, &scripts.concat()].concat());
+            let text = enclosed(&[&*shared, &scripts.concat()].concat(), settings);
             extras.push(Extra { name: format!("{name}.js"), text, users });
         }
     }

@@ -22,6 +22,7 @@ mod sitemap;
 mod theme;
 mod utility;
 mod view;
+mod words;
 
 pub use self::api::{api_file, api_items};
 pub use self::asset::{asset, asset_bytes};

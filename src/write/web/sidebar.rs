@@ -24,6 +24,8 @@ pub struct Sidebar {
     roots: Vec<NodeId>,
     /// The path of the page that lists every row.
     pub contents: String,
+    /// HTML for the row that stands for those that are left out.
+    more: String,
     /// Covers what [`push_whole`](Self::push_whole) writes.
     pub whole_digest: Digest,
 }
@@ -98,7 +100,8 @@ impl Sidebar {
         let shown = rows.iter().zip(nodes).filter(|(_, node)| !node.hidden);
         let whole_digest =
             shown.map(|(row, _)| row.digest.and(Digest(row.children.len() as u128))).collect();
-        let mut sidebar = Self { navigation, rows, roots, contents, whole_digest };
+        let more = escape::html(site.settings.words.get("more"));
+        let mut sidebar = Self { navigation, rows, roots, contents, more, whole_digest };
         sidebar.digest_trails();
         sidebar
     }
@@ -183,7 +186,7 @@ impl Sidebar {
     fn push_rest(&self, out: &mut String, linker: Linker) {
         out.push_str("<li class=\"tf-more\"><a href=\"");
         linker.push_html(out, &Target::file(&self.contents));
-        out.push_str("\">More…</a></li>");
+        out.extend(["\">", &self.more, "</a></li>"]);
     }
 
     fn push_row(&self, out: &mut String, id: NodeId, extent: Extent, linker: Linker) {

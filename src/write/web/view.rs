@@ -6,13 +6,15 @@
 
 use std::sync::Arc;
 
+use minijinja::value::Kwargs;
 use minijinja::{Value, context};
 
 use super::fields::{Table, data, fields};
 use super::frame::Frame;
 use super::page_frame::PageFrame;
 use super::rebase::{self, Snippet};
-use super::{NOT_FOUND, seo};
+use super::{NOT_FOUND, seo, words};
+use crate::base::escape;
 use crate::base::url::{self, Route};
 use crate::document::{Facts, Heading, Hole};
 use crate::project::settings::{ColorScheme, Paper, Settings, runs_right_to_left};
@@ -63,6 +65,12 @@ const CONTEXT: Table<(Arc<View>, Subject)> = &[
         let view = view.clone();
         Value::from_function(move |path: &str| view.url(&view.site.target(path)))
     }),
+    ("say", |(view, _)| {
+        let site = view.site.clone();
+        Value::from_function(move |key: &str, values: Kwargs| {
+            words::say(&site.settings, key, &values)
+        })
+    }),
     ("data", |(view, _)| data(&view.frame.data)),
 ];
 
@@ -106,7 +114,10 @@ const SITE: Table<SiteView> = &[
     ("head", |view| view.snippets(&view.frame.head, |own| &own.head)),
     ("footer", |view| view.snippets(&view.frame.footer, |own| &own.footer)),
     ("edit_text", |view| view.settings().edit_text.as_deref().into()),
-    ("back_to_top", |view| view.settings().back_to_top.as_deref().into()),
+    ("back_to_top", |view| match view.settings().back_to_top.as_deref() {
+        Some("") => view.settings().words.get("back_to_top").into(),
+        given => given.into(),
+    }),
     ("contents", |view| html(|out| view.frame.sidebar.push_whole(out, view.linker()))),
     ("contents_url", |view| view.url(&Target::file(&view.frame.sidebar.contents))),
     ("paper", |view| match view.settings().paper {
@@ -281,6 +292,7 @@ impl PageView {
     fn push_content(&self, out: &mut String) {
         let (View { site, route, .. }, linker) = (&*self.view, self.view.linker());
         let (body, targets) = (&site.document(self.id).body, site.targets(self.id));
+        let permalink = escape::html(site.settings.words.get("permalink"));
         let own_route = &self.source().route;
         out.reserve(body.len() + body.len() / 4);
         body.fill(0..body.len(), out, |hole, out| match hole {
@@ -298,7 +310,9 @@ impl PageView {
             Hole::Permalink(index) => out.extend([
                 "<a class=\"anchor\" href=\"#",
                 &url::encode_fragment(&self.facts().headings[index].id),
-                "\" aria-label=\"Permalink\"></a>",
+                "\" aria-label=\"",
+                &permalink,
+                "\"></a>",
             ]),
             Hole::Id | Hole::Details | Hole::Accordion => {}
         });

@@ -1,6 +1,5 @@
 //! Numbered listings, as books write them for the `trpl-listing` plugin.
 
-use super::words;
 use crate::base::url;
 use crate::document::markdown::{self, Dialect};
 use crate::document::tree::{Element, Node};
@@ -26,7 +25,7 @@ pub fn to_figure(listing: &mut Element, dialect: &Dialect) {
         let id = format!("listing-{number}");
         let link =
             Element::new("a", offset).with("href", format!("#{}", url::encode_fragment(&id)));
-        let name = Node::Text(format!("{} {number}", words::LISTING));
+        let name = Node::Text(dialect.words.with("listing", &number));
         foot.children.push(link.holding([name]).into());
         foot.children.extend(caption.is_some().then(|| ": ".into()));
         listing.attributes.set("id", id);

@@ -29,7 +29,7 @@ pub fn adopt(parent: &mut Element, dialect: &Dialect, problems: &mut Vec<Problem
             "a" if holds_image(element) => keep_to_scheme(element, "href"),
             "i" if dialect.icons => problems.extend(icon::draw(element).err()),
             "listing" => listing::to_figure(element, dialect),
-            "blockquote" if dialect.alerts => callout::mark_titled_alert(element),
+            "blockquote" if dialect.alerts => callout::mark_titled_alert(element, &dialect.words),
             "div" => tabs::gather(element),
             _ => {}
         }

@@ -118,7 +118,8 @@ impl<'a, 'd> Elements<'a, 'd> {
             }
             TagEnd::BlockQuote(None) => "blockquote",
             TagEnd::BlockQuote(Some(kind)) => {
-                return self.builder.open_block(callout::alert(kind, at));
+                let alert = callout::alert(kind, at, &self.builder.dialect.words);
+                return self.builder.open_block(alert);
             }
             TagEnd::List(_) => "ul",
             TagEnd::Item => "li",
@@ -271,7 +272,7 @@ impl<'a, 'd> Elements<'a, 'd> {
         }
         let info = info.as_deref().unwrap_or_default();
         if dialect.callout_fences
-            && let Some(callout) = callout::fenced(info, at)
+            && let Some(callout) = callout::fenced(info, at, &dialect.words)
         {
             builder.open_block(callout);
             builder.markdown(&text, at + "```\n".len() + info.len());
@@ -304,10 +305,11 @@ impl<'a, 'd> Elements<'a, 'd> {
 
     fn checkbox(&mut self, is_done: bool, at: usize) {
         let checkbox = Element::new("input", at).with("type", "checkbox").with("disabled", "");
+        let words = &self.builder.dialect.words;
         let checkbox = if is_done {
-            checkbox.with("checked", "").with("aria-label", "Done")
+            checkbox.with("checked", "").with("aria-label", words.get("done"))
         } else {
-            checkbox.with("aria-label", "To do")
+            checkbox.with("aria-label", words.get("to_do"))
         };
         if let Some(item) = self.builder.stack.innermost("li") {
             item.attributes.set("class", "task");

@@ -4,7 +4,10 @@ use super::fonts::ScriptFonts;
 use super::script::{Quoted, optional};
 use crate::document::markdown;
 use crate::write::book::Book;
-use crate::write::book::words::Words;
+
+/// The keys of the theme's words that a style can read.
+const WORDS: [&str; 7] =
+    ["contents", "part", "chapter", "book_version", "commit", "page_reference", "continued"];
 
 /// The source of `site.typ`.
 pub fn source(book: &Book, fonts: &ScriptFonts) -> String {
@@ -21,7 +24,7 @@ pub fn source(book: &Book, fonts: &ScriptFonts) -> String {
     let footer = footer.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
     let address = (!settings.url.is_empty()).then(|| settings.absolute_url(""));
     let commit = book.commit.as_ref();
-    let words = serde_json::to_string(&Words::of(&book.language)).unwrap_or_default();
+    let words = WORDS.map(|key| format!("{key}: {},", Quoted(book.words.get(key)))).concat();
     let facts = [
         ("title", optional(Some(&settings.title))),
         ("description", optional(settings.description.as_deref())),
@@ -41,7 +44,7 @@ pub fn source(book: &Book, fonts: &ScriptFonts) -> String {
         ("print", settings.print.to_string()),
         ("script", optional(fonts.main_script)),
         ("script-fonts", format!("(serif: {}, sans: {})", list(&fonts.serif), list(&fonts.sans))),
-        ("words", format!("json(bytes({}))", Quoted(&words))),
+        ("words", format!("({words})")),
     ];
     format!("#let site = ({})", facts.map(|(name, value)| format!("{name}: {value},")).concat())
 }

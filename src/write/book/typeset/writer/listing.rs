@@ -38,7 +38,7 @@ struct Line {
 
 impl Writer<'_> {
     pub(super) fn listing(&mut self, code: &Code) {
-        let (title, notice) = (code.title.as_deref(), code.marks.notice);
+        let (title, notice) = (code.title.as_deref(), code.marks.notice.as_deref());
         if title.or(notice).is_some() {
             self.script.edge(format_args!(
                 "listing-title({},{});",
