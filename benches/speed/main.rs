@@ -57,6 +57,8 @@ fn generated(pages: usize) {
     let mut edited = Race::new(format!("{pages} pages, one edited"));
     edited.enter("trifold build", trifold(&sites.path("docs"), &out), edit);
 
+    edited.enter("  or renamed", trifold(&sites.path("docs"), &out), || sites.rename());
+
     let packages = (pages <= LARGE).then(|| Package::both(&sites));
     if let Some([script, test]) = &packages {
         clean.enter("cargo build", script.cargo("build"), || clear(&script.out()));

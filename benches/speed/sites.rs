@@ -69,6 +69,17 @@ impl Sites {
         word
     }
 
+    /// Gives a page another name, in a folder that holds few others.
+    pub fn rename(&self) {
+        let count = self.edits.replace(self.edits.get() + 1);
+        let folder = self.path("docs/p1/p1/renamed");
+        _ = fs::remove_dir_all(folder);
+        self.write(
+            &format!("docs/p1/p1/renamed/page-{count}.md"),
+            "# Renamed\n\nIt moves each time.\n",
+        );
+    }
+
     pub fn write(&self, path: &str, text: &str) {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         fs::write(self.path(path), text).unwrap();

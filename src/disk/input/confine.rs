@@ -10,6 +10,7 @@ use std::sync::{PoisonError, RwLock};
 use std::{fs, io};
 
 use super::git::Git;
+use super::portable;
 use super::unreadable;
 use crate::base::diagnostic::{Diagnostic, Result};
 
@@ -136,14 +137,14 @@ impl Guard {
         let (Some(folder), Some(name), false) =
             (file.parent(), file.file_name(), metadata.is_symlink())
         else {
-            return Ok((fs::canonicalize(file)?, fs::metadata(file)?));
+            return Ok((canonical(file)?, fs::metadata(file)?));
         };
         if let Some(real) =
             self.folders.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str())
         {
             return Ok((real.join(name), metadata));
         }
-        let real = fs::canonicalize(folder)?;
+        let real = canonical(folder)?;
         let resolved = real.join(name);
         self.folders.write().unwrap_or_else(PoisonError::into_inner).insert(folder.into(), real);
         Ok((resolved, metadata))
@@ -163,9 +164,15 @@ fn refused(path: &Path, reason: &str) -> Diagnostic {
         .hint("if it may be published, allow it with `--allow-read PATH` or `Build::allow_read`")
 }
 
+/// As [`real_path`], for a path that must exist.
+pub(super) fn canonical(path: &Path) -> io::Result<PathBuf> {
+    let real = fs::canonicalize(path)?;
+    Ok(real.to_str().and_then(portable::without_verbatim_prefix).map_or(real, PathBuf::from))
+}
+
 /// The absolute form of `path`, without `..` or symbolic links. It need not exist yet.
 pub fn real_path(path: &Path) -> PathBuf {
-    if let Ok(real) = fs::canonicalize(path) {
+    if let Ok(real) = canonical(path) {
         return real;
     }
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
@@ -175,7 +182,7 @@ pub fn real_path(path: &Path) -> PathBuf {
             Component::ParentDir => _ = real.pop(),
             other => real.push(other),
         }
-        real = fs::canonicalize(&real).unwrap_or(real);
+        real = canonical(&real).unwrap_or(real);
     }
     real
 }

@@ -9,6 +9,7 @@ mod confine;
 pub mod git;
 mod gitignore;
 mod mirror;
+pub mod portable;
 mod stamp;
 mod walk;
 

@@ -193,7 +193,7 @@ impl<'a> Walk<'a> {
 
     /// Where a symbolic link leads, if the walk may go there.
     fn follow(&mut self, link: &Path, is_folder: bool) -> Result<PathBuf> {
-        let real = fs::canonicalize(link).map_err(|_| {
+        let real = super::confine::canonical(link).map_err(|_| {
             Diagnostic::warning("this symbolic link leads nowhere")
                 .in_file(link)
                 .hint("repair it or remove it")

@@ -16,18 +16,18 @@ impl Forest<'_> {
         for start in 0..self.members.len() {
             // Only the top of a detached branch is at fault, so climb as far as it goes.
             let mut line = Vec::new();
-            let mut next = Some(start).filter(|&at| !self.nodes[at].is_placed);
+            let mut next = Some(start).filter(|&at| !self.placements[at].is_placed);
             while let Some(at) = next.filter(|&at| !is_seen[at]) {
                 is_seen[at] = true;
                 line.push(at);
                 next = waiting.get_mut(self.parent_title(at)).and_then(|holders| {
-                    while holders.pop_if(|holder| self.nodes[*holder].is_placed).is_some() {}
+                    while holders.pop_if(|holder| self.placements[*holder].is_placed).is_some() {}
                     holders.last().copied()
                 });
             }
             let mut is_cycle = next.is_some();
             for &at in line.iter().rev() {
-                if !self.nodes[at].is_placed {
+                if !self.placements[at].is_placed {
                     let may_suggest = strays.len() < SUGGESTIONS;
                     self.report(
                         at,

@@ -70,7 +70,7 @@ type Wish<'a> = (&'a str, Option<&'a str>, Option<&'a str>);
 
 /// The pages that make the same wish, and so share their fate.
 #[derive(Default)]
-struct Brood {
+struct Siblings {
     members: Vec<usize>,
     parent: Option<usize>,
 }
@@ -81,15 +81,15 @@ struct Forest<'a> {
     claims: &'a [Claim],
     case_insensitive: bool,
     faults: &'a mut Vec<Diagnostic>,
-    broods: HashMap<Wish<'a>, Brood>,
+    groups: HashMap<Wish<'a>, Siblings>,
     by_title: HashMap<&'a str, Vec<usize>>,
     /// The titles of the pages at the top level.
     top_titles: HashSet<&'a str>,
-    nodes: Vec<Node>,
+    placements: Vec<Placement>,
 }
 
 #[derive(Clone, Default)]
-struct Node {
+struct Placement {
     is_placed: bool,
     /// Whether it is kept out of the sidebar, by itself or by a page above it.
     is_hidden: bool,
@@ -109,15 +109,15 @@ impl<'a> Forest<'a> {
             claims,
             case_insensitive,
             faults,
-            broods: HashMap::default(),
+            groups: HashMap::default(),
             by_title: HashMap::default(),
             top_titles: HashSet::default(),
-            nodes: vec![Node::default(); members.len()],
+            placements: vec![Placement::default(); members.len()],
         };
         for (at, (member, claim)) in members.iter().zip(claims).enumerate() {
             forest.by_title.entry(member.title).or_default().push(at);
             match claim.wish() {
-                Some(wish) => forest.broods.entry(wish).or_default().members.push(at),
+                Some(wish) => forest.groups.entry(wish).or_default().members.push(at),
                 None => _ = forest.top_titles.insert(member.title),
             }
         }
@@ -130,18 +130,18 @@ impl<'a> Forest<'a> {
         let mut newcomers = roots.to_vec();
         loop {
             for &at in newcomers.iter().rev() {
-                let parent = self.nodes[at].parent;
+                let parent = self.placements[at].parent;
                 let is_hidden = self.claims[at].is_excluded
                     || parent.is_some_and(|parent| {
-                        self.nodes[parent].is_hidden || self.hides_children(parent)
+                        self.placements[parent].is_hidden || self.hides_children(parent)
                     });
-                (self.nodes[at].is_placed, self.nodes[at].is_hidden) = (true, is_hidden);
+                (self.placements[at].is_placed, self.placements[at].is_hidden) = (true, is_hidden);
                 if is_hidden { &mut hidden } else { &mut visible }.push(at);
             }
             // Of two pages that a child could mean, it means the one that readers see.
             let Some(at) = visible.pop().or_else(|| hidden.pop()) else { return };
             newcomers = self.adopt(at);
-            self.nodes[at].children.clone_from(&newcomers);
+            self.placements[at].children.clone_from(&newcomers);
         }
     }
 
@@ -151,7 +151,7 @@ impl<'a> Forest<'a> {
 
     /// The titles of a page and of those above it, from the bottom.
     fn trail(&self, at: usize) -> Vec<&'a str> {
-        let line = std::iter::successors(Some(at), |&at| self.nodes[at].parent);
+        let line = std::iter::successors(Some(at), |&at| self.placements[at].parent);
         line.map(|at| self.members[at].title).collect()
     }
 
@@ -170,17 +170,18 @@ impl<'a> Forest<'a> {
                 wishes.push((title, None, ancestor));
             }
         }
-        let is_candidate = !self.nodes[at].is_hidden && !trail[1..].contains(&title);
+        let is_candidate = !self.placements[at].is_hidden && !trail[1..].contains(&title);
         let mut children = Vec::new();
         for wish in wishes {
-            let Some(brood) = self.broods.get_mut(&wish) else { continue };
-            match brood.parent {
+            let Some(group) = self.groups.get_mut(&wish) else { continue };
+            match group.parent {
                 None => {
-                    brood.parent = Some(at);
-                    children.extend(brood.members.iter().filter(|&&at| !self.nodes[at].is_placed));
+                    group.parent = Some(at);
+                    children
+                        .extend(group.members.iter().filter(|&&at| !self.placements[at].is_placed));
                 }
-                Some(first) if first != at && is_candidate && !self.nodes[first].is_hidden => {
-                    for child in std::mem::take(&mut brood.members) {
+                Some(first) if first != at && is_candidate && !self.placements[first].is_hidden => {
+                    for child in std::mem::take(&mut group.members) {
                         self.report_ambiguous(child, [first, at]);
                     }
                 }
@@ -193,15 +194,15 @@ impl<'a> Forest<'a> {
         {
             children.reverse();
         }
-        children.iter().for_each(|&child| self.nodes[child].parent = Some(at));
+        children.iter().for_each(|&child| self.placements[child].parent = Some(at));
         children
     }
 
     fn entries(&self, siblings: &[usize]) -> Vec<Entry> {
         let entry = |&at: &usize| Entry {
             hidden: self.claims[at].is_excluded
-                || self.nodes[at].parent.is_some_and(|parent| self.hides_children(parent)),
-            children: self.entries(&self.nodes[at].children),
+                || self.placements[at].parent.is_some_and(|parent| self.hides_children(parent)),
+            children: self.entries(&self.placements[at].children),
             ..Entry::new(Kind::Page(self.members[at].id))
         };
         siblings.iter().map(entry).collect()

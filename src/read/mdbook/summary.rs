@@ -38,7 +38,7 @@ pub enum Target {
 
 pub fn parse(text: &str, file: &Path, faults: &mut Vec<Diagnostic>) -> Vec<Item> {
     let lines = Text::new(text.into(), file.into(), 1);
-    let mut reader = Reader {
+    let mut outline = SummaryParser {
         file,
         faults,
         items: Vec::new(),
@@ -49,21 +49,21 @@ pub fn parse(text: &str, file: &Path, faults: &mut Vec<Diagnostic>) -> Vec<Item>
     };
     for (event, range) in Parser::new(text).into_offset_iter() {
         let line = || lines.locate(range.start).line.unwrap_or(1);
-        if event == Event::Start(Tag::Item) && reader.open.len() == limits::NESTING {
+        if event == Event::Start(Tag::Item) && outline.open.len() == limits::NESTING {
             let fault =
                 Diagnostic::error(format!("chapters nest more than {} deep", limits::NESTING));
-            reader.faults.push(fault.at(Location::line(file, line())).hint("indent them less"));
+            outline.faults.push(fault.at(Location::line(file, line())).hint("indent them less"));
             break;
         }
-        reader.event(event, line);
+        outline.event(event, line);
     }
-    while !reader.open.is_empty() {
-        reader.close_item();
+    while !outline.open.is_empty() {
+        outline.close_item();
     }
-    reader.items
+    outline.items
 }
 
-struct Reader<'a> {
+struct SummaryParser<'a> {
     file: &'a Path,
     faults: &'a mut Vec<Diagnostic>,
     items: Vec<Item>,
@@ -77,7 +77,7 @@ struct Reader<'a> {
     has_begun: bool,
 }
 
-impl Reader<'_> {
+impl SummaryParser<'_> {
     fn event(&mut self, event: Event, line: impl Fn() -> usize) {
         let item = |target| Item {
             label: String::new(),

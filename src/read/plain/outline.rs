@@ -12,8 +12,8 @@ use crate::base::{limits, url};
 use crate::read::hierarchy::{self, Member};
 use crate::read::{Entry, Kind, Manuscript, Page, name};
 
-/// A page, or a folder that has none. The pages come first, so a page's id is also its node's.
-struct Node<'a> {
+/// A page, or a folder that has none. The pages come first, so a page's id is also its row's.
+struct Row<'a> {
     /// The file or folder that it is sorted by.
     name: &'a str,
     parent: Option<usize>,
@@ -26,16 +26,16 @@ pub fn outline(
     manuscripts: &[&Manuscript],
     faults: &mut Vec<Diagnostic>,
 ) -> Vec<Entry> {
-    let mut nodes = by_folder(pages);
+    let mut rows = by_folder(pages);
     if pages.iter().any(|page| !page.front_matter.get("parent").is_nil()) {
-        adopt_by_title(&mut nodes, pages, manuscripts, faults);
+        adopt_by_title(&mut rows, pages, manuscripts, faults);
     }
     let mut children = HashMap::<_, Vec<_>>::default();
-    for (id, node) in nodes.iter().enumerate() {
-        children.entry(node.parent).or_default().push(id);
+    for (id, row) in rows.iter().enumerate() {
+        children.entry(row.parent).or_default().push(id);
     }
     for (parent, siblings) in &mut children {
-        siblings.sort_by(|&a, &b| compare(&nodes[a], &nodes[b]));
+        siblings.sort_by(|&a, &b| compare(&rows[a], &rows[b]));
         let order = parent
             .and_then(|parent| pages.get(parent)?.front_matter.get("child_nav_order").as_str());
         if matches!(order, Some("desc" | "reversed")) {
@@ -43,9 +43,9 @@ pub fn outline(
         }
     }
 
-    let mut outline = entries(None, &mut nodes, &children, 0);
-    for (node, manuscript) in nodes.iter_mut().zip(manuscripts) {
-        if let Some(stranded) = node.entry.take() {
+    let mut outline = entries(None, &mut rows, &children, 0);
+    for (row, manuscript) in rows.iter_mut().zip(manuscripts) {
+        if let Some(stranded) = row.entry.take() {
             let fault =
                 Diagnostic::error("this page's parents lead round in a circle, or nest too deep");
             faults.push(
@@ -59,9 +59,9 @@ pub fn outline(
     outline
 }
 
-fn by_folder(pages: &[Page]) -> Vec<Node<'_>> {
-    let mut nodes = Vec::new();
-    // The node that stands for each folder, by the folder's path without its final slash.
+fn by_folder(pages: &[Page]) -> Vec<Row<'_>> {
+    let mut rows = Vec::new();
+    // The row that stands for each folder, by the folder's path without its final slash.
     let mut folders = HashMap::default();
     let mut places = Vec::new();
     for (id, page) in pages.iter().enumerate() {
@@ -82,7 +82,7 @@ fn by_folder(pages: &[Page]) -> Vec<Node<'_>> {
             .to_text()
             .and_then(|order| order.trim().parse().ok());
         let order = order.or(if place.is_empty() { Some(f64::NEG_INFINITY) } else { number(name) });
-        nodes.push(Node {
+        rows.push(Row {
             name,
             parent: None,
             order,
@@ -94,25 +94,25 @@ fn by_folder(pages: &[Page]) -> Vec<Node<'_>> {
     let mut id = 0;
     while let Some(folder) = places.get(id).map(|place| parent(place)) {
         if !folder.is_empty() {
-            nodes[id].parent = Some(*folders.entry(folder).or_insert_with(|| {
+            rows[id].parent = Some(*folders.entry(folder).or_insert_with(|| {
                 let (name, label) = (url::file_name(folder), name::label(&format!("{folder}/")));
-                nodes.push(Node {
+                rows.push(Row {
                     name,
                     parent: None,
                     order: number(name),
                     entry: Some(Entry { label: Some(label), ..Entry::new(Kind::Group) }),
                 });
                 places.push(folder);
-                nodes.len() - 1
+                rows.len() - 1
             }));
         }
         id += 1;
     }
-    nodes
+    rows
 }
 
 fn adopt_by_title(
-    nodes: &mut [Node],
+    rows: &mut [Row],
     pages: &[Page],
     manuscripts: &[&Manuscript],
     faults: &mut Vec<Diagnostic>,
@@ -134,7 +134,7 @@ fn adopt_by_title(
     while let Some(entry) = open.pop() {
         for child in entry.children {
             if let (Kind::Page(parent), Kind::Page(id)) = (&entry.kind, &child.kind) {
-                nodes[*id].parent = Some(*parent);
+                rows[*id].parent = Some(*parent);
             }
             open.push(child);
         }
@@ -143,15 +143,15 @@ fn adopt_by_title(
 
 fn entries(
     parent: Option<usize>,
-    nodes: &mut [Node],
+    rows: &mut [Row],
     children: &HashMap<Option<usize>, Vec<usize>>,
     depth: usize,
 ) -> Vec<Entry> {
     let siblings = children.get(&parent).filter(|_| depth < limits::NESTING).into_iter().flatten();
     let built = siblings.filter_map(|&id| {
         Some(Entry {
-            children: entries(Some(id), nodes, children, depth + 1),
-            ..nodes[id].entry.take()?
+            children: entries(Some(id), rows, children, depth + 1),
+            ..rows[id].entry.take()?
         })
     });
     built.filter(|entry| entry.kind != Kind::Group || !entry.children.is_empty()).collect()
@@ -167,13 +167,13 @@ fn number(name: &str) -> Option<f64> {
 }
 
 /// Numbered entries first, and the rest by name, with `step-2` before `step-10`.
-fn compare(a: &Node, b: &Node) -> Ordering {
+fn compare(a: &Row, b: &Row) -> Ordering {
     fn runs(name: &str) -> impl Iterator<Item = (Option<u128>, Vec<u8>)> {
         let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
         runs.map(|run| {
             (str::from_utf8(run).ok().and_then(|run| run.parse().ok()), run.to_ascii_lowercase())
         })
     }
-    let order = |node: &Node| node.order.unwrap_or(f64::INFINITY);
+    let order = |row: &Row| row.order.unwrap_or(f64::INFINITY);
     order(a).total_cmp(&order(b)).then_with(|| runs(a.name).cmp(runs(b.name)))
 }

@@ -1,10 +1,13 @@
-//! Checks the links that stand around every page: those of the settings and of a site's templates.
+//! Checks what no page's own check covers: the links around every page, and the names of files.
+
+use std::path::Path;
 
 use super::{ASSETS, Theme};
 use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::url;
+use crate::disk::input::portable;
 use crate::read::Kind;
-use crate::site::{Site, Target};
+use crate::site::{Site, Target, is_offline};
 
 /// A warning for each that leads to nothing.
 pub fn frame(site: &Site, theme: &Theme, faults: &mut Vec<Diagnostic>) {
@@ -39,6 +42,20 @@ pub fn frame(site: &Site, theme: &Theme, faults: &mut Vec<Diagnostic>) {
             faults.extend(warnings.map(|fault| fault.at(Location::line(theme.file(path), number))));
         }
     }
+}
+
+/// A warning for each file of the offline tree that could not be copied to Windows.
+pub fn names(site: &Site) -> Vec<Diagnostic> {
+    let pages = site.pages().iter().map(|page| (&page.route.file, &*page.file));
+    let assets = site.assets().map(|asset| (&asset.path, &*asset.file));
+    let stubs = site.sources.redirects.iter().map(|old| (&old.from.file, &*old.origin.file));
+    let warning = |(path, file): (&String, &Path)| {
+        let reason = portable::objection(path).filter(|_| is_offline(&site.settings, path))?;
+        let warning = Diagnostic::warning(format!("Windows cannot hold `{path}`: {reason}"));
+        Some(warning.in_file(file).hint("rename it, or list it in `offline-exclude`"))
+    };
+    let files = pages.chain(assets).chain(stubs).take_while(|_| site.settings.offline);
+    files.filter_map(warning).collect()
 }
 
 fn missing(site: &Site, role: &str, written: &str) -> Option<Diagnostic> {

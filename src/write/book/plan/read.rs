@@ -41,14 +41,14 @@ pub fn plan(text: String, file: &Path, faults: &mut Vec<Diagnostic>) -> Result<P
         let fault = Diagnostic::error(format!("the book's plan has more than {VALUES} values"));
         return Err(fault.in_file(file).hint("select pages by their folder, and not one by one"));
     }
-    let mut reader = Reader { text: Text::new(text, file.into(), 1), cursor: 0, faults };
+    let mut plan_file = PlanFile { text: Text::new(text, file.into(), 1), cursor: 0, faults };
     for (key, value) in root.entries() {
-        let origin = reader.seek(key);
+        let origin = plan_file.seek(key);
         match key {
-            "front_matter" => plan.front_matter = reader.entries(value, FRONT_MATTER, &origin),
-            "parts" => plan.parts = reader.entries(value, PART, &origin),
-            "left_out" => plan.left_out = reader.entries(value, LEFT_OUT, &origin),
-            _ => reader.unknown(key, "the book's plan", &LISTS, origin),
+            "front_matter" => plan.front_matter = plan_file.entries(value, FRONT_MATTER, &origin),
+            "parts" => plan.parts = plan_file.entries(value, PART, &origin),
+            "left_out" => plan.left_out = plan_file.entries(value, LEFT_OUT, &origin),
+            _ => plan_file.unknown(key, "the book's plan", &LISTS, origin),
         }
     }
     Ok(plan)
@@ -61,14 +61,14 @@ fn count(value: &Value) -> usize {
     }
 }
 
-struct Reader<'a> {
+struct PlanFile<'a> {
     text: Text,
     /// The end of the last key that was found in the text.
     cursor: usize,
     faults: &'a mut Vec<Diagnostic>,
 }
 
-impl Reader<'_> {
+impl PlanFile<'_> {
     fn entries(&mut self, list: &Value, schema: Schema, origin: &Location) -> Vec<Entry> {
         let read = |item: &Value| {
             if item.as_map().is_none() {
