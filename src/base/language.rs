@@ -28,7 +28,6 @@ pub fn fallbacks(tag: &str) -> Vec<String> {
 }
 
 /// What speakers call their language, such as "Deutsch" for `de-AT`.
-#[allow(dead_code, reason = "no stage asks it yet")]
 pub fn native_name(tag: &str) -> Option<&'static str> {
     let name =
         |tag: &String| NAMES.split('|').find_map(|row| row.strip_prefix(&**tag)?.strip_prefix(' '));

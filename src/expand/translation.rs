@@ -65,7 +65,6 @@ impl Expanded {
     }
 
     /// Whether this is a page of a translation that shows the original's words.
-    #[allow(dead_code, reason = "no template shows it yet")]
     pub fn is_untranslated(&self) -> bool {
         self.translation.as_ref().is_some_and(|translation| translation.is_missing)
     }

@@ -22,7 +22,6 @@ impl Site {
     }
 
     /// The id that each heading of a page has in the original, where the page lacks that id.
-    #[allow(dead_code, reason = "no template shows it yet")]
     pub fn original_ids(&self, page: PageId) -> Vec<Option<&str>> {
         let is_free = |id: &&str| !self.facts(page).has_id(id);
         let ids = matching_headings(&self.parsed[page]).iter();

@@ -46,10 +46,10 @@ pub(super) fn build(
         let output = output.folder(variant.folder(), job.cache.clone());
         if job.puts_off(&variant) {
             output.leave_as_it_is();
-            return Some(Coverage::default());
+            return Some(Coverage { language: name.clone(), ..Coverage::default() });
         }
         let input = job.cache.recall(job.input.era.and(Digest::of(name)), faults, |faults| {
-            job.input.through(name, setup.languages.mirror(name, &setup.folder, job.input, faults))
+            job.input.through(name, setup.mirror(name, job.input, faults))
         });
         let (staged, found) = runner.stage(&Job {
             input: &input,

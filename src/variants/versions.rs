@@ -18,6 +18,7 @@ use crate::disk::output::Output;
 use crate::pipeline::{Job, Staged};
 use crate::project::Version;
 use crate::project::settings::{Overrides, Variant};
+use crate::write::web::{self, Listed};
 
 /// What came of building one version.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -40,6 +41,8 @@ pub(super) fn build(
     if !site.settings.has_versions || job.output.is_none() {
         return Ok(());
     }
+    web::write_page_list(site, output)?;
+    let mut listed = vec![Listed { name: None, translations: site.settings.translations.clone() }];
     let mut errors = BTreeMap::<_, Vec<_>>::new();
     for version in job.project.versions(setup.versions(), job.input, faults)? {
         let variant = Variant { version: Some(version.name.clone()), translation: None };
@@ -58,6 +61,8 @@ pub(super) fn build(
         if let Some(error) = receipt.error {
             errors.entry((receipt.files.is_some(), error)).or_default().push(version.name.clone());
         }
+        let entry = Listed { name: Some(version.name), translations: receipt.translations };
+        listed.extend(receipt.files.map(|_| entry));
     }
     faults.extend(errors.iter().map(|((is_published, error), names)| {
         let effect = if *is_published { "published with errors" } else { "left out" };
@@ -65,7 +70,7 @@ pub(super) fn build(
         Diagnostic::note(format!("among the versions, {effect}: {names}: {error}"))
             .hint("to be rid of this note, narrow `versions`")
     }));
-    Ok(())
+    web::write_versions(&site.settings, &listed, output)
 }
 
 /// `None` for a version that has yet to be built, and is put off.
@@ -116,6 +121,7 @@ fn build_one(
             let (project, cache, within) = (&project, &output.cache, Some(output));
             let job = Job { project, input, cache, within, only: None, ..*job };
             let (staged, mut faults) = runner.stage(&job);
+            staged.iter().try_for_each(|staged| web::write_page_list(&staged.site, output))?;
             let translate = |staged| translations::build(&job, &staged, runner, &mut faults);
             (staged.and_then(translate), faults)
         }

@@ -83,6 +83,34 @@ fn save(folder: &Folder, path: &str, text: &str) {
 }
 
 #[test]
+fn the_language_that_is_being_read_is_built_first() {
+    let folder = Folder::new(&[
+        ("docs/trifold.toml", "translations = ['de', 'fr']"),
+        ("docs/index.md", "# Home\n"),
+        ("docs/de/other.svg", "<svg/>"),
+        ("docs/fr/index.md", "# Accueil\n"),
+    ]);
+    let server = Server::start(&folder, "");
+    // What is built after the first variant prints nothing to wait for.
+    let comes_to_hold = |path: &str, text: &str| {
+        let start = std::time::Instant::now();
+        while !server.get(path).contains(text) {
+            assert!(start.elapsed() < PATIENCE, "{path} lacks {text}");
+            thread::sleep(Duration::from_millis(20));
+        }
+    };
+    comes_to_hold("/de/", "<title>Home");
+    save(&folder, "docs/index.md", "# Start\n");
+    server.next_line();
+    assert_has(&server.get("/de/"), "<title>Start");
+
+    save(&folder, "docs/fr/index.md", "# Début\n");
+    comes_to_hold("/fr/", "<title>Début");
+    save(&folder, "docs/de/index.md", "# Anfang\n");
+    comes_to_hold("/de/", "<title>Anfang");
+}
+
+#[test]
 fn urls_are_answered_as_on_github_pages() {
     let folder = Folder::new(&[
         ("docs/index.md", "# Home\n"),

@@ -19,4 +19,6 @@ mod search;
 mod settings;
 mod templates;
 mod theme;
+mod translations;
+mod versions;
 mod words;

@@ -142,6 +142,7 @@ impl Server {
     fn file(&self, file: &Path, request: &Request, bulletin: &Bulletin) -> Result<ResponseBox> {
         let (input, media_type) = (self.input(), files::media_type(file));
         if media_type.starts_with("text/html") {
+            *self.news.reading() = url::between(&self.tree, file);
             return Ok(page(200, input.bytes(file)?, bulletin));
         }
         let tag = format!("\"{:x}\"", Digest::of(&input.stamp(file)?).0);

@@ -3,6 +3,8 @@
 //! It builds only the online tree, into a folder of its own, so the trees of a normal build are
 //! never touched. A build that fails leaves the last good site in place. What a build has made
 //! stays in memory, so after an edit to a page the next one reads only that page.
+//!
+//! Among several versions and languages, the one that is being read is built and shown first.
 
 mod files;
 mod http;
@@ -47,6 +49,7 @@ pub fn serve(flags: &Serve) -> Result<Infallible> {
     let base = preview.news.latest().base;
     print::status("Serving", &format!("http://{address}{}/ (Ctrl+C stops it)", url::encode(&base)));
     loop {
+        preview.build_the_rest(&mut watch);
         let change = watch.wait()?;
         preview.build("Rebuilt", change, &mut watch);
     }
@@ -60,6 +63,8 @@ struct Preview<'a> {
     history: History,
     /// Whether the last build had an error.
     has_failed: bool,
+    /// Whether it may have left some versions and languages as they were.
+    is_partial: bool,
     project: Project,
     /// The state of the manifests when `project` was made from them.
     manifests: Vec<Option<Stamp>>,
@@ -79,6 +84,7 @@ impl<'a> Preview<'a> {
             build,
             history: History::lasting(),
             has_failed: false,
+            is_partial: false,
             manifests: stamps(&project),
             project,
             warned: HashSet::new(),
@@ -86,10 +92,24 @@ impl<'a> Preview<'a> {
         })
     }
 
+    /// Builds the variant that is being read.
     fn build(&mut self, verb: &str, change: Change, watch: &mut Watch) {
-        let began = SystemTime::now();
         // An error may have cut other work short.
         let change = if self.has_failed { Change::Anything } else { change };
+        self.build.only = Some(self.news.reading().clone());
+        self.run(Some(verb), change, watch);
+    }
+
+    fn build_the_rest(&mut self, watch: &mut Watch) {
+        if self.is_partial {
+            self.build.only = None;
+            self.run(None, Change::Pages(Vec::new()), watch);
+        }
+    }
+
+    /// Without a `verb`, this goes on with the last build and prints only what is new.
+    fn run(&mut self, verb: Option<&str>, change: Change, watch: &mut Watch) {
+        let began = SystemTime::now();
         self.history.note(&change);
         let is_first = self.news.latest().id.is_empty();
         let mut report = match self.refresh_project() {
@@ -108,6 +128,8 @@ impl<'a> Preview<'a> {
         report.reads.files.extend(self.project.manifests.iter().cloned());
         report.reads.folders.push(self.project.source.clone());
         print::diagnostics(watch.follow(&report.reads, &change, began).err().as_ref());
+        let site = report.site.as_ref().filter(|_| report.changes.is_some());
+        self.is_partial = verb.is_some() && site.is_some_and(|site| site.settings.has_variants());
         self.print(verb, &report);
         self.has_failed = !report.is_success();
         drop(report);
@@ -142,18 +164,22 @@ impl<'a> Preview<'a> {
         });
     }
 
-    fn print(&mut self, verb: &str, report: &Report) {
+    fn print(&mut self, verb: Option<&str>, report: &Report) {
         // A warning is the same one when an edit has only moved it down its page.
         let identity = |fault: &Diagnostic| {
             Digest::of(&(&fault.message, fault.location.as_ref().map(|place| &place.file)))
         };
-        let is_news =
-            |fault: &&Diagnostic| fault.is_error() || !self.warned.contains(&identity(fault));
+        let is_news = |fault: &&Diagnostic| {
+            fault.is_error() && verb.is_some() || !self.warned.contains(&identity(fault))
+        };
         print::diagnostics(report.diagnostics().iter().filter(is_news));
         if report.changes.is_some() {
-            self.warned = report.diagnostics().iter().map(identity).collect();
+            if !self.is_partial {
+                self.warned.clear();
+            }
+            self.warned.extend(report.diagnostics().iter().map(identity));
         }
-        if !self.flags.quiet {
+        if let Some(verb) = verb.filter(|_| !self.flags.quiet) {
             print::summary(verb, report, None);
         }
     }

@@ -22,12 +22,13 @@ pub struct Bulletin {
     pub base: String,
 }
 
-/// The latest bulletin, and where pages have moved to.
+/// The latest bulletin, where pages have moved to, and which is being read.
 #[derive(Default)]
 pub struct News {
     latest: Mutex<Bulletin>,
     changed: Condvar,
     moves: Mutex<Moves>,
+    reading: Mutex<String>,
 }
 
 impl News {
@@ -37,6 +38,11 @@ impl News {
 
     pub fn moves(&self) -> MutexGuard<'_, Moves> {
         self.moves.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The path in the tree of the page that was last served.
+    pub fn reading(&self) -> MutexGuard<'_, String> {
+        self.reading.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Amends the bulletin, and wakes those who wait if that changes it.

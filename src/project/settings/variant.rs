@@ -66,7 +66,6 @@ impl Settings {
     }
 
     /// The full URL of `path` in one of this version's languages.
-    #[allow(dead_code, reason = "no template shows it yet")]
     pub fn absolute_url_in(&self, translation: Option<&str>, path: &str) -> String {
         let folder = translation.map(|name| format!("/{name}")).unwrap_or_default();
         let path = format!("{}{folder}/{path}", self.original_baseurl());

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::draft;
+use super::{Setup, draft};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::digest::Digest;
 use crate::base::url;
@@ -126,42 +126,6 @@ impl Languages {
         self.folders.iter().any(|folder| path.strip_prefix(folder).is_some_and(is_inside))
     }
 
-    /// The files of the translation `name` that stand in for those in the folder `content`.
-    pub fn mirror(
-        &self,
-        name: &str,
-        content: &Path,
-        input: &Input,
-        faults: &mut Vec<Diagnostic>,
-    ) -> Mirror {
-        let Some(folder) = self.mirrors.get(name) else { return Mirror::default() };
-        // In place of the original's, these would lose what it lists and what it excludes.
-        let is_settings = |path: &str| {
-            let mut names =
-                jekyll::CONFIG_FILES.iter().chain(&[mdbook::CONFIG_FILE, mdbook::SUMMARY]);
-            names.any(|name| name.eq_ignore_ascii_case(path))
-        };
-        let keep = |path: &str, _| !is_hidden(url::file_name(path)) && !is_settings(path);
-        let (found, ignored) = input.walk_site(folder, &keep, faults);
-        let is_draft = |file: &Arc<Path>| input.detail(file.clone(), draft::detail).is_some();
-
-        let mut mirror = Mirror::default();
-        for Found { path, file } in found.into_iter().filter(|found| !ignored.contains(&found.file))
-        {
-            let original = content.join(file.strip_prefix(folder).unwrap_or(path.as_ref()));
-            let is_page = url::is_markdown(&path) || url::has_extension(&path, &["html"]);
-            let is_fragment = path.split('/').any(|name| name.starts_with('_'));
-            if is_page && !is_fragment && !input.is_file(&original) {
-                let message = "this translation has no original, so it is not published";
-                let hint = "give it the path of the page that it translates, or remove it";
-                faults.push(Diagnostic::warning(message).in_file(&file).hint(hint));
-            } else if !is_page || !is_draft(&file) && !is_draft(&original.as_path().into()) {
-                mirror.insert(original, file);
-            }
-        }
-        mirror
-    }
-
     /// The manuscripts of a translation, each with the place that it has in the original.
     pub fn follow(&self, manuscripts: &[&Manuscript], original: &Original) -> Vec<Manuscript> {
         let mut manuscripts: Vec<_> = manuscripts.iter().map(|&own| own.clone()).collect();
@@ -198,6 +162,39 @@ impl Languages {
     /// A title as the catalogue has it, or else as it is.
     fn label<'a>(&'a self, text: &'a str) -> &'a str {
         self.catalogue.as_ref().and_then(|catalogue| catalogue.label(text)).unwrap_or(text)
+    }
+}
+
+impl Setup {
+    /// The files of the translation `name` that stand in for those of this site.
+    pub fn mirror(&self, name: &str, input: &Input, faults: &mut Vec<Diagnostic>) -> Mirror {
+        let Some(folder) = self.languages.mirrors.get(name) else { return Mirror::default() };
+        // In place of the original's, these would lose what it lists and what it excludes.
+        let is_settings = |path: &str| {
+            let mut names =
+                jekyll::CONFIG_FILES.iter().chain(&[mdbook::CONFIG_FILE, mdbook::SUMMARY]);
+            names.any(|name| name.eq_ignore_ascii_case(path))
+        };
+        let keep = |path: &str, _| !is_hidden(url::file_name(path)) && !is_settings(path);
+        let (found, ignored) = input.walk_site(folder, &keep, faults);
+        let is_draft = |file: &Arc<Path>| input.detail(file.clone(), draft::detail).is_some();
+
+        let mut mirror = Mirror::default();
+        for Found { path, file } in found.into_iter().filter(|found| !ignored.contains(&found.file))
+        {
+            let original = self.folder.join(file.strip_prefix(folder).unwrap_or(path.as_ref()));
+            let is_page = url::is_markdown(&path) || url::has_extension(&path, &["html"]);
+            let is_fragment =
+                path.split('/').any(|name| name.starts_with('_')) || self.excluded.has(&path);
+            if is_page && !is_fragment && !input.is_file(&original) {
+                let message = "this translation has no original, so it is not published";
+                let hint = "give it the path of the page that it translates, or remove it";
+                faults.push(Diagnostic::warning(message).in_file(&file).hint(hint));
+            } else if !is_page || !is_draft(&file) && !is_draft(&original.as_path().into()) {
+                mirror.insert(original, file);
+            }
+        }
+        mirror
     }
 }
 

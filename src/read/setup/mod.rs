@@ -75,6 +75,8 @@ impl Setup {
         for layer in own::layers(source, package, input)? {
             layer.apply(&mut settings, &mut requests, &folder, input)?;
         }
+        let unplaced = |pattern: &String| (pattern.clone(), Location::file(source));
+        requests.exclude.extend(overrides.exclude.iter().map(unplaced));
         let excluded = Selection::new(&requests.exclude, &folder, input, faults);
         let included = Selection::new(&requests.include, &folder, input, faults);
         if package.is_none() && settings.title == Settings::default().title {
@@ -86,9 +88,6 @@ impl Setup {
         let (asked, folders, variant) =
             ((&mut settings, &mut requests), (&**source, &*folder), &overrides.variant);
         let languages = Languages::open(asked, &mut *format, folders, variant, input, faults)?;
-        requests
-            .exclude
-            .extend(overrides.exclude.iter().map(|p| (p.clone(), Location::file(source))));
         repository::tidy(&mut settings);
         let top = project.repository.as_deref().or_else(|| package?.manifest.parent());
         if let Some(within) = top.and_then(|top| folder.strip_prefix(top).ok()) {

@@ -57,6 +57,9 @@ pub fn extras(theme: &Theme, settings: &Settings) -> Vec<Extra> {
     let text = |name: &str| theme.script(&["components/", name].concat()).unwrap_or_default();
     let options = serde_json::to_string(playground).unwrap_or_default();
     let options = format!("window.trifoldPlayground = {options};\n");
+    let switchers = settings
+        .has_variants()
+        .then(|| ("switchers", Users::All, vec![text("switchers.js"), text("versions.js")]));
     let components = [
         // The editor draws its lines as marked ones are drawn.
         ("marks", with(&[Some("tf-marks"), Some("listing"), edits]), Vec::new()),
@@ -72,7 +75,7 @@ pub fn extras(theme: &Theme, settings: &Settings) -> Vec<Extra> {
     ];
     let shared = theme.script("scripts/_shared.js").unwrap_or_default();
     let mut extras = Vec::new();
-    for (name, users, scripts) in components {
+    for (name, users, scripts) in components.into_iter().chain(switchers) {
         let stylesheet = format!("{name}.css");
         extras.push(Extra { text: text(&stylesheet), name: stylesheet, users: users.clone() });
         if !scripts.is_empty() {

@@ -20,6 +20,7 @@ pub fn write(site: &Site, outline: Digest, descriptions: Digest, output: &Output
     };
     let is_wanted = |path| site.settings.adds_file(path) && !site.has_file(path);
     if is_wanted(SITEMAP) {
+        let outline = repeats(site).fold(outline, |key, page| key.and(Digest(page as u128)));
         let files = LazyCell::new(|| sitemaps(site));
         let paths = || Vec::from_iter(files.iter().map(|(path, _)| path.clone()));
         for (index, path) in output.cache.get_or_insert(outline, paths).iter().enumerate() {
@@ -41,12 +42,18 @@ fn address(site: &Site, page: PageId) -> Option<String> {
         .then(|| site.settings.absolute_url(&page.route.path))
 }
 
+/// The pages of a translation that only repeat their originals.
+fn repeats(site: &Site) -> impl Iterator<Item = PageId> {
+    (0..site.pages().len()).filter(|&page| site.parsed[page].expanded.is_untranslated())
+}
+
 fn sitemaps(site: &Site) -> Vec<(String, String)> {
     let entry = |page: PageId| {
         let modified = sitemap::modified(&site.pages()[page].front_matter);
         Some(Entry { url: address(site, page)?, modified })
     };
-    let entries = (0..site.pages().len()).filter_map(entry).collect();
+    let pages = (0..site.pages().len()).filter(|&id| !site.parsed[id].expanded.is_untranslated());
+    let entries = pages.filter_map(entry).collect();
     sitemap::files(entries, |path| site.settings.absolute_url(path))
 }
 
@@ -54,6 +61,9 @@ fn robots(site: &Site) -> String {
     let mut text = String::from("User-agent: *\nAllow: /\n");
     if site.settings.adds_file(SITEMAP) {
         _ = writeln!(text, "\nSitemap: {}", site.settings.absolute_url(SITEMAP));
+        for name in &site.settings.translations {
+            _ = writeln!(text, "Sitemap: {}", site.settings.absolute_url_in(Some(name), SITEMAP));
+        }
     }
     text
 }

@@ -13,7 +13,7 @@ use super::fields::{Table, data, fields};
 use super::frame::Frame;
 use super::page_frame::PageFrame;
 use super::rebase::{self, Snippet};
-use super::{NOT_FOUND, seo, words};
+use super::{seo, switchers, words};
 use crate::base::escape;
 use crate::base::url::{self, Route};
 use crate::document::{Facts, Heading, Hole};
@@ -87,6 +87,8 @@ const SITE: Table<SiteView> = &[
     ("license", |view| view.settings().license.as_deref().into()),
     ("language", |view| view.settings().language.as_str().into()),
     ("direction", |view| direction(view.settings().is_right_to_left())),
+    ("languages", |view| switchers::languages(view)),
+    ("versions", |view| switchers::versions(view)),
     ("color_scheme", |view| match view.settings().color_scheme {
         ColorScheme::Auto => ().into(),
         ColorScheme::Light => "light".into(),
@@ -141,21 +143,26 @@ const PAGE: Table<PageView> = &[
     ("next", |page| page.neighbour(page.view.site.navigation.next(page.id))),
     ("canonical", |page| {
         let given = seo::canonical(&page.view.site, page.source());
+        let given = given.or_else(|| switchers::original_url(&page.view.site, page.id));
         given.or_else(|| page.view.absolute(&Target::page(page.id))).into()
     }),
+    ("alternates", |page| switchers::alternates(&page.view.site, page.id)),
+    ("untranslated", |page| switchers::untranslated(&page.view.site, page.id)),
     ("image", |page| seo::image(&page.view.site, page.source()).into()),
     ("language", |page| seo::language(page.source()).into()),
     ("direction", |page| {
         seo::language(page.source()).map(|tag| direction(runs_right_to_left(&tag))).into()
     }),
     ("is_home", |page| (page.source().route.file == "index.html").into()),
-    ("indexed", |page| (page.source().route.file != NOT_FOUND).into()),
+    ("indexed", |page| switchers::is_indexed(&page.view.site, page.id).into()),
     ("has_title", |page| (page.opens_with_title() || page.facts().has_h1).into()),
     ("styles", |page| page.view.styles(&page.facts().classes)),
     ("edit_url", |page| {
         let (source, pattern) = (page.source(), page.view.settings().edit_url.as_ref());
         let pattern = pattern.filter(|_| !source.generated);
-        pattern.map(|pattern| pattern.replace("{path}", &url::encode(&source.path))).into()
+        let translation = page.view.site.parsed[page.id].expanded.translation.as_ref();
+        let path = translation.and_then(|own| own.file.as_ref()).unwrap_or(&source.path);
+        pattern.map(|pattern| pattern.replace("{path}", &url::encode(path))).into()
     }),
     ("modified", |page| page.source().modified.as_deref().into()),
     ("moved", |page| page.view.moved(page.view.site.routes.moved(page.id))),
@@ -180,7 +187,7 @@ impl View {
         self.site.linker(self.edition, &self.route)
     }
 
-    fn url(&self, target: &Target) -> Value {
+    pub fn url(&self, target: &Target) -> Value {
         self.linker().url(target).into()
     }
 
@@ -294,6 +301,7 @@ impl PageView {
         let (body, targets) = (&site.document(self.id).body, site.targets(self.id));
         let permalink = escape::html(site.settings.words.get("permalink"));
         let own_route = &self.source().route;
+        let original_ids = site.original_ids(self.id);
         out.reserve(body.len() + body.len() / 4);
         body.fill(0..body.len(), out, |hole, out| match hole {
             Hole::Link(index) => match &targets[index] {
@@ -307,19 +315,28 @@ impl PageView {
                 target => linker.push_html(out, target),
             },
             Hole::Level(level) => out.push(char::from(b'0' + level)),
-            Hole::Permalink(index) => out.extend([
-                "<a class=\"anchor\" href=\"#",
-                &url::encode_fragment(&self.facts().headings[index].id),
-                "\" aria-label=\"",
-                &permalink,
-                "\"></a>",
-            ]),
+            Hole::Permalink(index) => {
+                if let Some(Some(id)) = original_ids.get(index) {
+                    out.extend([
+                        "<span class=\"tf-original-id\" id=\"",
+                        &escape::html(id),
+                        "\"></span>",
+                    ]);
+                }
+                out.extend([
+                    "<a class=\"anchor\" href=\"#",
+                    &url::encode_fragment(&self.facts().headings[index].id),
+                    "\" aria-label=\"",
+                    &permalink,
+                    "\"></a>",
+                ]);
+            }
             Hole::Id | Hole::Details | Hole::Accordion => {}
         });
     }
 }
 
-fn direction(is_right_to_left: bool) -> Value {
+pub fn direction(is_right_to_left: bool) -> Value {
     if is_right_to_left { "rtl" } else { "ltr" }.into()
 }
 
