@@ -48,9 +48,9 @@ pub struct Translated {
 
 impl Catalogue {
     pub fn parse(text: &str, file: &Arc<Path>) -> Result<Self> {
-        let entries = po::parse(text, file)?;
+        let mut entries = po::parse(text, file)?;
         let (mut exact, mut by_wording) = (HashMap::default(), HashMap::default());
-        let mut labels = HashMap::default();
+        let (mut labels, mut unmarked) = (HashMap::default(), Vec::new());
         for (index, entry) in entries.iter().enumerate() {
             // Of two messages with one key, the one with a translation serves.
             let add = |map: &mut HashMap<String, usize>, key| {
@@ -65,8 +65,17 @@ impl Catalogue {
             }
             add(&mut exact, entry.original.clone());
             if let Some(translation) = entry.translation.as_ref().filter(|_| entry.is_in_summary) {
-                labels.insert(wording::plain(&entry.original), wording::plain(translation));
+                let (original, label) = (wording::plain(&entry.original), wording::plain(translation));
+                labels.insert(original.clone(), label.clone());
+                if original != entry.original {
+                    unmarked.push(po::Entry { original, translation: Some(label), ..*entry });
+                }
             }
+        }
+        // As in mdbook-gettext, a label also translates a heading that lacks only its markup.
+        for entry in unmarked {
+            exact.insert(entry.original.clone(), entries.len());
+            entries.push(entry);
         }
         let key = Digest::of_bytes(text.as_bytes());
         Ok(Self { key, file: file.clone(), entries, exact, by_wording, labels })

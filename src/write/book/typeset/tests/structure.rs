@@ -112,3 +112,12 @@ fn keywords_make_an_index_with_page_numbers() {
     assert_eq!(pdf.follow(1, "Index").0, index);
     assert_eq!(pdf.bookmarks.last().unwrap(), "Index");
 }
+
+#[test]
+fn a_sites_own_words_stay_text() {
+    let settings = "[words.en]\ncontents = '#panic(\"*a*\") \\'\nchapter = 'C# {number}'";
+    let book = ("book.toml", "[book]\ntitle = \"T\"\n");
+    let pages = [("src/a.md", "# A\nText.\n"), ("src/b.md", "# B\nText.\n")];
+    let text = Pdf::clean(&[book, ("trifold.toml", settings), A_AND_B, pages[0], pages[1]]).text();
+    assert!(text.contains("#panic(\"*a*\") \\") && text.contains("C# 2"), "{text}");
+}
