@@ -85,7 +85,7 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
 
     let setup = era.task(&mut graph, "settings", (), |faults, ()| Setup::new(project, overrides, input, faults));
     let theme = era.task(&mut graph, "theme", (), |faults, ()| Ok(Theme::load(&source.join("_theme"), input, faults)));
-    let engine = era.task(&mut graph, "templates", theme, |_, theme| Engine::new(theme));
+    let engine = era.task(&mut graph, "templates", (theme, setup), |_, (theme, setup)| Engine::new(theme, &setup.settings.words));
     let state = graph.task("lock", setup, |_, _| {
         let options = job.output.filter(|_| within.is_none());
         options.map(|options| State::open(&project.out, cache, options.force).map(Arc::new)).transpose()

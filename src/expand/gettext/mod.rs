@@ -65,7 +65,8 @@ impl Catalogue {
             }
             add(&mut exact, entry.original.clone());
             if let Some(translation) = entry.translation.as_ref().filter(|_| entry.is_in_summary) {
-                let (original, label) = (wording::plain(&entry.original), wording::plain(translation));
+                let (original, label) =
+                    (wording::plain(&entry.original), wording::plain(translation));
                 labels.insert(original.clone(), label.clone());
                 if original != entry.original {
                     unmarked.push(po::Entry { original, translation: Some(label), ..*entry });

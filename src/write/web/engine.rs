@@ -7,7 +7,9 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehavior, Value};
 
 use super::Theme;
+use super::words::fill_template;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
+use crate::base::words::Words;
 use crate::base::{escape, limits, url};
 
 /// The templates, compiled, with the filters that they may use.
@@ -20,10 +22,10 @@ pub struct Engine {
 
 impl Engine {
     /// Fails if a template has a syntax error.
-    pub fn new(theme: Arc<Theme>) -> Result<Self> {
+    pub fn new(theme: Arc<Theme>, words: &Words) -> Result<Self> {
         let mut environment = environment();
-        let files = theme.clone();
-        environment.set_loader(move |path| Ok(source(&files, path)));
+        let (files, words) = (theme.clone(), words.clone());
+        environment.set_loader(move |path| Ok(source(&files, &words, path)));
 
         let mut named = HashSet::new();
         for (path, _) in theme.own_texts() {
@@ -97,14 +99,15 @@ fn diagnose(theme: &Theme, layout: &str, error: &Error) -> Diagnostic {
         .hint("templates are MiniJinja, and the manual's page on theming lists what they can use")
 }
 
-/// A template as it is compiled. The embedded ones lose their indentation.
-fn source(theme: &Theme, path: &str) -> Option<String> {
+/// A template as it is compiled. The embedded ones lose their indentation, and gain their words.
+fn source(theme: &Theme, words: &Words, path: &str) -> Option<String> {
     let text = theme.text(path)?;
     if url::has_extension(path, &["js"]) {
         theme.script(path)
     } else if theme.is_own(path) {
         Some(text.into())
     } else {
+        let text = fill_template(text, words);
         Some(text.lines().flat_map(|line| [line.trim_start(), "\n"]).chain(["\n"]).collect())
     }
 }

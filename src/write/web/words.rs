@@ -38,15 +38,34 @@ pub fn say(settings: &Settings, key: &str, values: &Kwargs) -> Result<Value, Err
     Ok(Value::from_safe_string(pieces.iter().map(html).collect()))
 }
 
+/// Replaces each `{{ say("key") }}` in a template of HTML with its value, so that no page pays for
+/// the call. A word that could be taken for the template's syntax is left to [`say`].
+pub fn fill_template(template: &str, words: &Words) -> String {
+    replace_calls(template, "{{ say(", |call| {
+        let (quoted, rest) = call.split_once(") }}")?;
+        let word = words.find(quoted.trim_matches(['"', '\'']))?;
+        (!word.contains(['{', '\n'])).then(|| (escape::html(word), rest))
+    })
+}
+
 /// Replaces each `themeWord("key")` and `themeForms("key")` in a script with its value, so that a
 /// page loads no table and only the words that it uses.
 pub fn fill_script(script: &str, words: &Words) -> String {
-    let mut pieces = script.split("theme");
+    replace_calls(script, "theme", |call| value_of_call(call, words))
+}
+
+/// `value` is given what follows each `opening`, and may return a replacement and what is left.
+fn replace_calls<'a>(
+    text: &'a str,
+    opening: &str,
+    value: impl Fn(&'a str) -> Option<(String, &'a str)>,
+) -> String {
+    let mut pieces = text.split(opening);
     let mut filled = String::from(pieces.next().unwrap_or_default());
     for piece in pieces {
-        match value_of_call(piece, words) {
+        match value(piece) {
             Some((value, rest)) => filled.extend([&*value, rest]),
-            None => filled.extend(["theme", piece]),
+            None => filled.extend([opening, piece]),
         }
     }
     filled
@@ -66,4 +85,20 @@ fn value_of_call<'a>(text: &'a str, words: &Words) -> Option<(String, &'a str)> 
         _ => return None,
     };
     Some((value, rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::words::OwnWord;
+
+    #[test]
+    fn only_fixed_words_are_put_into_a_template() {
+        let own = [("next", "<b>"), ("menu", "{% if")];
+        let words =
+            Words::new("en", &own.map(|(key, text)| OwnWord::new("en", key, text).unwrap()));
+        let kept = "{{ say('menu') }} {{ say('part', number=1) }} {{ say('next') | upper }}";
+        let filled = fill_template(&["{{ say('next') }} ", kept].concat(), &words);
+        assert_eq!(filled, ["&lt;b&gt; ", kept].concat());
+    }
 }
