@@ -8,6 +8,7 @@ use crate::document::tree::Maths;
 
 impl Writer {
     pub fn formula(&mut self, maths: &Maths) {
+        self.note_class("maths");
         let formula = match self.formulas.take(maths) {
             Ok(formula) => formula,
             Err(reason) => return self.formula_source(maths, &reason),

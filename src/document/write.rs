@@ -67,15 +67,7 @@ impl WriteHtml for Writer {
                 self.id_references(&escape::html(value), "#")
             }
             ("class", _) => {
-                let classes = value.split_ascii_whitespace();
-                let known = &mut self.facts.classes;
-                // A page repeats a few classes, and seldom others in between.
-                let recent = known.len().saturating_sub(8);
-                for class in classes {
-                    if !known[recent..].iter().any(|other| other == class) {
-                        known.push(class.into());
-                    }
-                }
+                value.split_ascii_whitespace().for_each(|class| self.note_class(class));
                 escape::push_html(self.out(), value);
             }
             ("for" | "headers" | "aria-controls" | "aria-describedby" | "aria-labelledby", _) => {
@@ -95,6 +87,9 @@ impl WriteHtml for Writer {
             || element.tag == "svg"
             || element.attributes.has_class("toc");
         self.facts.has_image |= element.tag == "img";
+        if element.tag == "math" {
+            self.note_class("maths");
+        }
         let was_quiet = self.is_quiet;
         self.is_quiet |= is_chrome;
         let is_block = markdown::is_block(&element.tag) || element.tag == "br";
@@ -144,6 +139,14 @@ impl Writer {
     pub fn hole(&mut self, hole: Hole) {
         let body = &mut self.document.body;
         body.holes.push((body.html.len(), hole));
+    }
+
+    /// Adds to [`Facts::classes`], by which a page gets the styles that it needs.
+    pub fn note_class(&mut self, class: &str) {
+        // A page repeats a few classes, and seldom has others in between.
+        if !self.facts.classes.iter().rev().take(8).any(|recent| recent == class) {
+            self.facts.classes.push(class.into());
+        }
     }
 
     /// Adds to what a reader sees, without writing any HTML.

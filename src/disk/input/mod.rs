@@ -47,6 +47,7 @@ pub struct Input {
 
 /// One thing that was found in the text of a file, and how.
 #[derive(Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the preview looks again"))]
 struct Detail {
     file: Arc<Path>,
     find: fn(&Arc<Path>, String) -> Option<String>,

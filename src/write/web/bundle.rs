@@ -54,9 +54,11 @@ impl Bundle {
         stylesheets.retain(|(_, css)| !css.is_empty());
 
         let is_wanted = |path: &&str| settings.search || *path != "scripts/search-box.js";
+        let mut extras = components::extras(theme, settings);
+        extras.push(Extra::maths(theme.sass("styles/_maths.scss", input, cache, faults)));
         Self {
             stylesheets,
-            extras: components::extras(theme, settings),
+            extras,
             script: join(theme, settings, theme.paths("scripts/").filter(is_wanted)),
             search_script: settings.search.then(|| join(theme, settings, theme.paths("search/"))),
         }

@@ -23,6 +23,11 @@ enum Users {
 }
 
 impl Extra {
+    /// The stylesheet of formulas. It is Sass, so the caller has compiled it.
+    pub fn maths(css: String) -> Self {
+        Self { name: "maths.css".into(), text: css, users: Users::WithClass(vec!["maths"]) }
+    }
+
     pub fn is_script(&self) -> bool {
         self.name.ends_with(".js")
     }
