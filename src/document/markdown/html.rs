@@ -7,7 +7,7 @@ use html5gum::{DefaultEmitter, Tokenizer};
 use super::builder::Builder;
 use super::spans::formula;
 use super::tags::{self, Holds};
-use super::{attributes, foreign, toc};
+use super::{attributes, foreign, plain_maths, toc};
 use crate::base::boundary;
 use crate::base::diagnostic::Problem;
 use crate::document::tree::{Element, Node};
@@ -109,7 +109,14 @@ impl Builder<'_> {
                     self.stack.push(Element::new("br", offset + span.start))
                 }
                 Piece::End(tag) if is_frame(&tag) => {}
-                Piece::End(tag) => self.stack.end_html(&tag, &html[span]),
+                Piece::End(tag) => {
+                    self.stack.end_html(&tag, &html[span]);
+                    if tag == "span"
+                        && let Some(closed) = self.stack.top().children.last_mut()
+                    {
+                        plain_maths::restore(closed);
+                    }
+                }
                 Piece::Text(text) if self.marks.is_empty() || text.trim_ascii().is_empty() => {
                     self.stack.text(&text)
                 }

@@ -25,6 +25,7 @@ mod ids;
 mod kramdown;
 mod lines;
 mod mixed;
+mod plain_maths;
 mod reading;
 mod reference;
 mod spans;

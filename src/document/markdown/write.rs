@@ -1,6 +1,6 @@
 //! Turns a tree into HTML.
 
-use super::{Reference, tags};
+use super::{Reference, plain_maths, tags};
 use crate::base::escape;
 use crate::document::component;
 use crate::document::tree::{Attributes, Code, Element, Maths, Node};
@@ -45,8 +45,7 @@ pub trait WriteHtml {
     }
 
     fn maths(&mut self, maths: &Maths) {
-        let delimiter = if maths.display { "$$" } else { "$" };
-        self.text(&[delimiter, &maths.tex, delimiter].concat());
+        plain_maths::write(maths, self.out());
     }
 
     fn nodes(&mut self, nodes: &[Node]) {

@@ -67,6 +67,11 @@ pub trait Host {
     /// Markdown as HTML.
     fn markdown(&self, text: &str) -> String;
 
+    /// A layout's `content` as HTML, without the space around it, once that has been asked for.
+    fn converted_content(&self) -> Option<&str> {
+        None
+    }
+
     /// Whether what the template yields will be read as Markdown.
     fn is_markdown(&self) -> bool;
 

@@ -260,6 +260,11 @@ impl Host for Context<'_> {
         markdown::to_html(text, &self.site.dialect)
     }
 
+    fn converted_content(&self) -> Option<&str> {
+        let Scope::Layout { html, .. } = self.scope else { return None };
+        html.get()?.as_str().map(str::trim_ascii)
+    }
+
     fn is_markdown(&self) -> bool {
         matches!(self.scope, Scope::Body(id) if self.is_in_markdown(id))
     }

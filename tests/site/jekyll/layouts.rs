@@ -184,3 +184,30 @@ fn a_figure_keeps_its_caption() {
     }
     assert!(built.article("a.html").ends_with("<p><em>After.</em></p>"));
 }
+
+#[test]
+fn content_that_is_only_handed_on_keeps_its_maths_and_its_lines() {
+    let layout = "{% capture content %} <i>Top</i> {{ content }} {% endcapture %}\
+                  {% include box.html html=content %}";
+    let site = Site::jekyll("")
+        .file("_layouts/pot.html", layout)
+        .file("_includes/box.html", "<div>{{ include.html | strip }}</div>")
+        .page("a.md", "layout: pot", "$$x^2$$\n\n[gone](nowhere.md)");
+    let article = site.build().reports(&["a.md:6", "nowhere.md"]).article("a.html");
+    assert!(article.starts_with("<div><i>Top</i>"), "{article}");
+    assert_eq!(article.matches("<msup>").count(), 1, "{article}");
+}
+
+#[test]
+fn maths_is_drawn_after_a_filter() {
+    let layout = "{{ content | replace: 'Old', 'New' }}{{ page.rule | markdownify }}";
+    let body = "Old $$a*b < c*d$$ {{ page.rule | markdownify | remove: '<p>' | remove: '</p>' }}\n\n\
+                $$\nx^2\n$$";
+    let site = Site::jekyll("").file("_layouts/pot.html", layout);
+    let site = site.page("a.md", "layout: pot; rule: So $$y_1$$", body);
+    let article = site.build().clean().article("a.html");
+    assert!(article.starts_with("<p>New <math") && !article.contains(['$', '\\']), "{article}");
+    let counts =
+        ["<msub>", "<msup>", "display=\"block\""].map(|part| article.matches(part).count());
+    assert_eq!(counts, [2, 1, 1], "{article}");
+}

@@ -163,25 +163,39 @@ impl Render<'_> {
 
     /// What `{{ }}` leaves to print.
     fn output(&mut self, pipeline: &Pipeline, file: &Arc<Path>, line: usize) -> Flow<Value> {
-        if let Some(length) = self.content_length
-            && pipeline.is_only("content")
-            && !self.is_capturing
-            && !self.evaluator.has_set("content")
-        {
-            self.evaluator.meter.charge(Work::ReadByte, self.output.as_str().len())?;
-            if self.output.is_between_tags() {
-                meter::check_length(
-                    self.output.as_str().len() + (self.output.slots() + 1) * length,
-                )?;
-                self.output.push_slot();
-                return Ok(Value::Nil);
-            }
+        if pipeline.is_only("content") && !self.evaluator.has_set("content") && self.slot()? {
+            return Ok(Value::Nil);
         }
         let value = self.evaluator.pipeline(pipeline)?;
         if value.is_nil() {
             self.note_nil(pipeline, file, line);
         }
+        // Content that was captured or handed on, and not changed, is as good as a plain one.
+        let host = self.evaluator.host;
+        if let Some((text, html)) = value.as_str().zip(host.converted_content())
+            && (1..=text.len()).contains(&html.len())
+            && let Some((before, after)) = text.split_once(html)
+        {
+            self.print(before, file, line, false)?;
+            let rest = if self.slot()? { after } else { &text[before.len()..] };
+            return Ok(rest.into());
+        }
         Ok(value)
+    }
+
+    /// Keeps a place for a layout's content, if that can stand here as it is.
+    fn slot(&mut self) -> Flow<bool> {
+        let Some(length) = self.content_length.filter(|_| !self.is_capturing) else {
+            return Ok(false);
+        };
+        let printed = self.output.as_str().len();
+        self.evaluator.meter.charge(Work::ReadByte, printed)?;
+        let fits = self.output.is_between_tags();
+        if fits {
+            meter::check_length(printed + (self.output.slots() + 1) * length)?;
+            self.output.push_slot();
+        }
+        Ok(fits)
     }
 
     fn print(&mut self, text: &str, file: &Arc<Path>, line: usize, verbatim: bool) -> Flow {
