@@ -21,11 +21,13 @@ pub fn alert(kind: BlockQuoteKind, offset: usize, words: &Words) -> Element {
         BlockQuoteKind::Warning => "warning",
         BlockQuoteKind::Caution => "caution",
     };
-    callout(kind, &callout_title(kind, words), false, offset)
+    let title = Element::new("p", offset).holding([Node::Text(callout_title(kind, words))]);
+    Element::new("div", offset).with(KIND, kind).holding([title.into()])
 }
 
-/// The callout for a fence such as `admonish tip title="Shortcut"`, if `info` is one.
-pub fn fenced(info: &str, offset: usize, words: &Words) -> Option<Element> {
+/// The empty callout for a fence such as `admonish tip title="Shortcut"`, if `info` is one, and its
+/// title in Markdown.
+pub fn fenced(info: &str, offset: usize, words: &Words) -> Option<(Element, String)> {
     let rest = info
         .strip_prefix("admonish")
         .filter(|rest| rest.is_empty() || rest.starts_with(' '))?
@@ -34,7 +36,7 @@ pub fn fenced(info: &str, offset: usize, words: &Words) -> Option<Element> {
         (name, _) if name.is_empty() || name.contains(['=', '"']) => ("note", rest),
         named => named,
     };
-    let name = name.split('.').next().unwrap_or(name);
+    let (name, dotted) = name.split_once('.').unwrap_or((name, ""));
     let kind = kind_of(name).unwrap_or("note");
     // The title may also stand alone in quotes.
     let options =
@@ -44,20 +46,20 @@ pub fn fenced(info: &str, offset: usize, words: &Words) -> Option<Element> {
     // Links to it work in every language.
     let stem = options.get("title").map_or_else(|| capitalised(name), String::from);
     let folds = options.get("collapsible").is_some_and(|value| value.starts_with("true"));
-    let callout = callout(kind, &title, folds, offset);
-    Some(match options.get("id") {
+    let mut callout = Element::new(if folds { "details" } else { "div" }, offset).with(KIND, kind);
+    // A book's own styles and scripts find their callouts by these.
+    let own_kind = kind_of(name).is_none().then(|| format!("admonish-{name}"));
+    let classes = dotted.split('.').chain(own_kind.as_deref()).chain(options.get("class"));
+    for class in classes.filter(|class| !class.is_empty()) {
+        callout.attributes.set("class", class);
+    }
+    let callout = match options.get("id") {
         Some(id) => callout.with("id", id),
         None => callout
             .with("id", "")
             .with(ids::STEM, format!("admonition-{}", ids::heading_id(&stem, Ids::MdBook))),
-    })
-}
-
-fn callout(kind: &str, title: &str, folds: bool, offset: usize) -> Element {
-    let title = Element::new("p", offset).holding((!title.is_empty()).then(|| title.into()));
-    Element::new(if folds { "details" } else { "div" }, offset)
-        .with(KIND, kind)
-        .holding([title.into()])
+    };
+    Some((callout, title))
 }
 
 /// The callout that `element` stands for, if it is one. That leaves `element` empty.

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use pulldown_cmark::LinkType;
 
-use super::cjk;
+use super::{Dialect, cjk};
 use crate::base::diagnostic::Problem;
 use crate::base::rust_path;
 use crate::document::tree::{Element, Node};
@@ -92,12 +92,23 @@ fn hide_disambiguator(element: &mut Element) {
 }
 
 /// Whether the brackets at `span` of `text`, whose `label` has no definition, are meant as a link.
-pub fn is_meant(text: &str, span: Range<usize>, kind: LinkType, label: &str) -> bool {
+pub fn is_meant(
+    text: &str,
+    span: Range<usize>,
+    kind: LinkType,
+    label: &str,
+    dialect: &Dialect,
+) -> bool {
     let (before, typed, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
     let after = if kind == LinkType::Collapsed { after.trim_start_matches("[]") } else { after };
     let looks_like_link = match kind {
         LinkType::Shortcut => {
-            is_code(label) || label.contains("::") && rust_path::is_certain(label)
+            // Manuals of other languages put types, lists and conditions in brackets.
+            if dialect.kramdown && !dialect.api_links {
+                is_code(label) && !typed.contains([' ', '='])
+            } else {
+                is_code(label) || label.contains("::") && rust_path::is_certain(label)
+            }
         }
         _ => typed.rsplit_once("][").map_or(is_wordy(label), |(text, _)| is_wordy(text)),
     };

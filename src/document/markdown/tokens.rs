@@ -3,6 +3,7 @@
 //! A list can be looked over before anything is built from it. It is also shorter than the events:
 //! a block of code is one token, and so is text that runs on over several lines.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -10,7 +11,7 @@ use pulldown_cmark::{BrokenLink, CodeBlockKind, CowStr, Event, Options, Parser, 
 
 use super::allowance::Allowance;
 use super::amend::{Amendments, Offsets};
-use super::{Dialect, reference};
+use super::{Dialect, lines, reference};
 
 /// A piece of a text.
 pub struct Token {
@@ -84,6 +85,7 @@ impl Tokens {
         outer: Option<(&Links, &Allowance)>,
     ) -> Self {
         let (amended, offsets) = amendments.apply(text);
+        let amended = without_tabs_after_fences(amended);
         let undefined = |link: BrokenLink| {
             if let Some((links, allowance)) = outer
                 && let Some((url, title)) = links.get(&link.reference.to_lowercase())
@@ -91,7 +93,7 @@ impl Tokens {
                 let is_granted = allowance.grants(url.len() + title.len());
                 return is_granted.then(|| (url.clone().into(), title.clone().into()));
             }
-            reference::is_meant(&amended, link.span, link.link_type, &link.reference)
+            reference::is_meant(&amended, link.span, link.link_type, &link.reference, dialect)
                 .then(|| ("".into(), "".into()))
         };
         let options = options(dialect, outer.is_some());
@@ -112,6 +114,22 @@ impl Tokens {
         }
         lister.tokens
     }
+}
+
+/// CommonMark lets tabs follow a closing fence, where pulldown-cmark takes only spaces.
+fn without_tabs_after_fences(mut text: Cow<str>) -> Cow<str> {
+    let mut done = 0;
+    while let Some(tab) = memchr::memchr(b'\t', &text.as_bytes()[done..]) {
+        let start = lines::start(&text, done + tab);
+        done = lines::end(&text, done + tab);
+        let content = text[start..done].trim_ascii_end();
+        let mark = lines::unquoted(content);
+        if mark.len() >= 3 && mark.trim_matches(['`', '~']).is_empty() {
+            let gap = start + content.len()..done;
+            text.to_mut().replace_range(gap.clone(), &" ".repeat(gap.len()));
+        }
+    }
+    text
 }
 
 fn options(dialect: &Dialect, is_nested: bool) -> Options {

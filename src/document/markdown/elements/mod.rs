@@ -272,9 +272,12 @@ impl<'a, 'd> Elements<'a, 'd> {
         }
         let info = info.as_deref().unwrap_or_default();
         if dialect.callout_fences
-            && let Some(callout) = callout::fenced(info, at, &dialect.words)
+            && let Some((callout, title)) = callout::fenced(info, at, &dialect.words)
         {
             builder.open_block(callout);
+            builder.stack.open(Element::new("p", at));
+            builder.inline(&title, at);
+            builder.stack.close();
             builder.markdown(&text, at + "```\n".len() + info.len());
             return builder.stack.close();
         }

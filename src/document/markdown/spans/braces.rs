@@ -24,6 +24,12 @@ impl Finder<'_> {
         self.take_inline(at..end, Meaning::Attributes(AttributeList::parse(list)))
     }
 
+    /// A heading's `{ #id }`, as mdBook, pandoc and MkDocs also take it.
+    pub(super) fn spaced_id(&mut self, at: usize) -> Option<usize> {
+        let name = self.text[at..].strip_prefix("{ #")?;
+        name.starts_with(char::is_alphanumeric).then(|| self.braces(at))?
+    }
+
     /// `{::name}...{:/}` or `{::name ... /}`, whose first pair of braces holds `opener` and ends at
     /// `body`.
     fn extension(&mut self, at: usize, opener: &str, body: usize) -> Option<usize> {

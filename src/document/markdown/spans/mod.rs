@@ -201,6 +201,7 @@ impl Finder<'_> {
             (b'w', b'w') | (b':', b'/') | (b'@', _) if dialect.bare_links => self.autolink(at),
             (b'w' | b':', _) if dialect.katex.is_none() => return at + 1,
             (b'{', b':' | b'#') if dialect.attribute_lists => self.braces(at),
+            (b'{', b' ') if dialect.attribute_lists && !dialect.kramdown => self.spaced_id(at),
             (b']', b'(') if dialect.kramdown => self.destination(at),
             (b'\\', b'\\') if dialect.kramdown => self.line_break(at),
             (b'<', b'<') | (b'>', b'>') if has_signs => self.guillemet(at),
