@@ -101,7 +101,9 @@ impl TexParser {
             return Err(format!("this page's maths has more than {PAGE_TOKENS} tokens"));
         }
         self.attempt(tex).or_else(|message| {
-            let rewritten = with_known_environments(tex).ok_or_else(|| message.clone())?;
+            let escaped = with_underscores_escaped(tex);
+            let rewritten = with_known_environments(escaped.as_deref().unwrap_or(tex));
+            let rewritten = rewritten.or(escaped).ok_or_else(|| message.clone())?;
             self.attempt(&rewritten)
                 .map_err(|second| if tex.contains(r"\begin") { second } else { message })
         })
@@ -127,6 +129,18 @@ fn with_known_environments(tex: &str) -> Option<String> {
     let rewritten = ENVIRONMENTS.iter().fold(tex.to_owned(), |tex, (name, start, end)| {
         tex.replace(&format!(r"\begin{{{name}}}"), start).replace(&format!(r"\end{{{name}}}"), end)
     });
+    (rewritten != tex).then_some(rewritten)
+}
+
+/// `tex` in KaTeX's terms, if it has a bare `_` in `\text`, which MathJax shows as typed.
+fn with_underscores_escaped(tex: &str) -> Option<String> {
+    let mut parts = tex.split(r"\text{");
+    let mut rewritten = parts.next()?.to_owned();
+    for part in parts {
+        // Whatever follows one of these may be maths again.
+        let (words, rest) = part.split_at(part.find(['}', '$', '\\']).unwrap_or(0));
+        rewritten.extend([r"\text{", &words.replace('_', r"\_"), rest]);
+    }
     (rewritten != tex).then_some(rewritten)
 }
 

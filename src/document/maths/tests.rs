@@ -196,3 +196,8 @@ fn a_long_formula_can_break_after_its_operators() {
     assert_eq!(text(&pieces), sum);
     assert!(inline(&format!("{{{sum}}}")).unwrap().starts_with("<span class=\"maths-long\""));
 }
+
+#[test]
+fn an_underscore_in_text_needs_no_backslash() {
+    assert_eq!(body(r"\text{cone_heat}_i + x_2"), body(r"\text{cone\_heat}_i + x_2"));
+}
