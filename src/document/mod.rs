@@ -23,11 +23,17 @@ use self::markdown::Dialect;
 pub use self::model::{Document, Facts, Heading, Hole, Link};
 pub use self::parsed::{Parsed, Parser};
 use crate::base::diagnostic::{Diagnostic, Problem};
+use crate::base::text::Text;
 use crate::read::Sources;
 
 /// Parses Markdown that belongs to no page.
 pub fn from_markdown(text: &str, dialect: &Dialect) -> (Facts, Document) {
     write::document(markdown::parse(text, dialect), dialect)
+}
+
+/// The links of an expanded text, which may have a layout around it.
+pub fn links_in(text: &Text, dialect: &Dialect) -> Vec<Link> {
+    write::document(markdown::parse_mixed(text, dialect), dialect).0.links
 }
 
 /// One warning for all the diagrams that this build could only show as text.

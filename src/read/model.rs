@@ -48,6 +48,11 @@ pub trait Expand: Send + Sync {
         faults: &mut Vec<Diagnostic>,
     ) -> Result<Option<Arc<Text>>>;
 
+    /// The pages into which a template or a variable may print some text that is `wanted`.
+    fn pages_given(&self, _wanted: &dyn Fn(&str) -> bool, _input: &Input) -> Vec<PageId> {
+        Vec::new()
+    }
+
     /// What this page has in place of [`Sources::head`] and [`Sources::footer`], if they differ
     /// from page to page.
     fn frame(&self, _id: PageId, _input: &Input, _faults: &mut Vec<Diagnostic>) -> Option<Frame> {

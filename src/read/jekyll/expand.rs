@@ -16,6 +16,7 @@ use super::variables::Variables;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::text::Text;
 use crate::base::url;
+use crate::base::value::Value;
 use crate::disk::input::Input;
 use crate::document::markdown::Dialect;
 use crate::expand::liquid::{self, Foreign, Template};
@@ -154,6 +155,16 @@ pub fn calls_theme_script(text: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), b"jtd.").is_some()
 }
 
+/// Whether any text in `value` is `wanted`.
+fn holds(value: &Value, wanted: &dyn Fn(&str) -> bool) -> bool {
+    match value {
+        Value::Str(text) => wanted(text),
+        Value::List(items) => items.iter().any(|item| holds(item, wanted)),
+        Value::Map(map) => map.values().any(|item| holds(item, wanted)),
+        _ => false,
+    }
+}
+
 impl Expand for Expander {
     fn expand(
         &self,
@@ -172,6 +183,18 @@ impl Expand for Expander {
         let context = Context::new(self, &reads, Scope::Body(id));
         let text = context.run(id, body.text(input)?.clone(), faults);
         Ok(Some(context.wrap(id, text, faults)))
+    }
+
+    fn pages_given(&self, wanted: &dyn Fn(&str) -> bool, input: &Input) -> Vec<PageId> {
+        let mut includes =
+            self.includes.files.iter().filter_map(|found| input.text(&found.file).ok());
+        let is_shared = holds(&self.variables.site, wanted)
+            || self.layouts.all().any(|layout| wanted(&layout.source))
+            || includes.any(|source| wanted(&source));
+        let is_given = |id: &PageId| {
+            is_shared || holds(&self.variables.items[self.pages[*id]].front_matter, wanted)
+        };
+        (0..self.pages.len()).filter(is_given).collect()
     }
 
     fn frame(&self, id: PageId, input: &Input, faults: &mut Vec<Diagnostic>) -> Option<Frame> {

@@ -14,10 +14,10 @@ use super::draft::Marker;
 use crate::base::diagnostic::{Diagnostic, some_of};
 use crate::base::digest::Digest;
 use crate::base::url;
-use crate::disk::input::{Found, Input};
+use crate::disk::input::{Found, Input, real_path};
 use crate::document::{self, markdown::Dialect};
 use crate::project::settings::Settings;
-use crate::read::{Asset, Body, Content, Listing, Manuscript, Sources};
+use crate::read::{Asset, Body, Content, Listing, Manuscript, PageId, Sources};
 
 /// The ignored files of a site, as they go from held back to named.
 pub struct Held<'a> {
@@ -109,14 +109,16 @@ impl<'a> Held<'a> {
         let suspects: HashSet<_> = suspects.map(|manuscript| &manuscript.path).collect();
         let places = self.waiting.values().flatten().flat_map(|file| folders(file.path()));
         let places: HashSet<_> = places.collect();
-        for page in &sources.pages {
+        let given = self.pages_given_a_name(sources);
+        for (id, page) in sources.pages.iter().enumerate() {
             // From such an address, a link need not name the folder that holds the file.
             let moved_in = || {
                 folders(&page.route.file)
                     .any(|folder| places.contains(folder) && !page.path.starts_with(folder))
             };
-            if suspects.contains(&page.path) || moved_in() {
+            if suspects.contains(&page.path) || given.contains(&id) || moved_in() {
                 self.follow_page(&page.body, &[&page.path, &page.route.file]);
+                self.follow_expanded(sources, id);
             }
         }
         sources.assets.iter().for_each(|asset| self.follow_asset(asset));
@@ -126,6 +128,28 @@ impl<'a> Held<'a> {
         }
         for path in [logo, favicon].into_iter().flatten().chain(css).chain(js) {
             self.follow(path, &[""]);
+        }
+    }
+
+    /// The pages whose templates or variables hold the name of a file that is held back.
+    fn pages_given_a_name(&self, sources: &Sources) -> HashSet<PageId> {
+        let files = self.waiting.values().flatten();
+        let names: HashSet<_> =
+            files.filter_map(|file| words(url::file_name(file.path())).last()).collect();
+        let has_name = |text: &str| words(text).any(|word| names.contains(word));
+        sources.expander.pages_given(&has_name, self.input).into_iter().collect()
+    }
+
+    /// Follows the links that includes, Liquid and layouts put into a page.
+    fn follow_expanded(&mut self, sources: &Sources, id: PageId) {
+        let page = &sources.pages[id];
+        // The page reports its faults when it is expanded for itself.
+        let expand = || sources.expander.expand(id, page, &page.body, self.input, &mut Vec::new());
+        let Some(Ok(Some(text))) = (!self.waiting.is_empty()).then(expand) else { return };
+        for link in document::links_in(&text, self.dialect) {
+            let file = text.file_at(link.offset).unwrap_or(&page.file);
+            let written_in = url::between(&sources.folder, &real_path(file));
+            self.follow(&link.url, &[&page.path, &page.route.file, &written_in]);
         }
     }
 
@@ -209,8 +233,14 @@ impl Clues {
         }
     }
 
+    /// Whether `text` has one, or includes Markdown that might.
     pub fn are_in(&self, text: &str) -> bool {
+        let includes_markdown = || {
+            let mut directives = text.split("#include").skip(1);
+            directives.any(|rest| rest.split('}').next().is_some_and(|path| path.contains(".md")))
+        };
         self.words.iter().any(|word| word.find(text.as_bytes()).is_some())
+            || !self.words.is_empty() && includes_markdown()
     }
 }
 
@@ -219,8 +249,16 @@ fn clue<'a>(path: &'a str, inhabited: &HashSet<&str>) -> Option<&'a str> {
     let whole = if url::is_markdown(path) { url::split_extension(path).0 } else { path };
     // A link has to name the first folder that holds no page.
     let part = folders(path).find(|folder| !inhabited.contains(folder)).unwrap_or(whole);
-    let may_be_encoded = |c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '-';
     url::file_name(part).split(may_be_encoded).max_by_key(|word| word.len())
+}
+
+fn may_be_encoded(c: char) -> bool {
+    !c.is_ascii_alphanumeric() && c != '.' && c != '-'
+}
+
+/// The parts of `text` that could end the name of a file.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(may_be_encoded).filter(|word| word.contains('.'))
 }
 
 fn folders(path: &str) -> impl Iterator<Item = &str> {

@@ -75,6 +75,27 @@ fn liquid_the_summary_and_the_settings_can_name_a_file() {
 }
 
 #[test]
+fn an_included_file_or_a_variable_can_name_a_file() {
+    let shown = "![]({{ page.plot | relative_url }})";
+    let sites = [
+        Site::plain()
+            .file("index.md", "{{#include parts/_a.md}}")
+            .file("parts/_a.md", "![](../gen/b.svg) <!-- ![](../gen/c.svg) -->"),
+        Site::jekyll("").page("index.md", "plot: /gen/b.svg; unused: /gen/c.svg", shown),
+        Site::jekyll("")
+            .page("index.md", "layout: plot", "")
+            .file("_layouts/plot.html", "<img src=\"/gen/{{ site.data.plots[0] }}\">")
+            .file("_data/plots.yml", "[b.svg, c.svg]"),
+    ];
+    for site in sites {
+        let site = site.file(".gitignore", "gen").file("gen/b.svg", "").file("gen/c.svg", SECRET);
+        let built = site.build().clean();
+        assert!(built.has("gen/b.svg"));
+        assert_eq!(built.holding(SECRET), [""; 0]);
+    }
+}
+
+#[test]
 fn sources_that_are_themselves_ignored_are_built() {
     let rules = ["/docs\n*.env\n", "*\n!*/\n!*.md\n"];
     for site in rules.into_iter().flat_map(|rules| everywhere(Site::plain, rules)) {
