@@ -102,9 +102,9 @@ fn table(text: &str, usual: char, file: &Path, faults: &mut Vec<Diagnostic>) -> 
             .at(Location::offset(file, text, text.len() - body.len() + quote))
             .hint("close it, and write `\"\"` for a quote inside quotes")
     })?;
-    let is_filled = |cells: &[String]| cells.iter().any(|cell| !cell.is_empty());
+    let is_filled = |cells: &[String]| cells.iter().any(|cell| !cell.trim().is_empty());
     let mut rows = rows.into_iter().filter(|row| is_filled(row));
-    let keys = rows.next().unwrap_or_default();
+    let keys: Vec<String> = rows.next().iter().flatten().map(|key| key.trim().into()).collect();
     let rows: Vec<_> = rows.collect();
     let repeated =
         rows.iter().flat_map(|row| keys.iter().take(row.len())).map(|key| key.len() as u64);
@@ -151,7 +151,9 @@ fn rows(text: &str, separator: char) -> Result<Vec<Vec<String>>, usize> {
     while let Some((at, c)) = chars.next() {
         match c {
             '"' if quote.is_some() && chars.next_if(|next| next.1 == '"').is_some() => cell.push(c),
-            '"' if quote.is_some() || cell.is_empty() => quote = quote.xor(Some(at)),
+            '"' if quote.is_some() => quote = None,
+            // People type a space after the separator.
+            '"' if matches!(&*cell, "" | " ") => (cell, quote) = (String::new(), Some(at)),
             _ if quote.is_some() || c != separator && c != '\n' => cell.push(c),
             _ => {
                 row.push(std::mem::take(&mut cell));

@@ -21,6 +21,7 @@ fn a_table_is_the_same_with_any_separator() {
     for table in [
         "cone,heat\n6,\"1,2\"\n",
         "cone;heat\n6;1,2\n",
+        " cone , heat\n  \n6, \"1,2\"\n",
         "cone\theat\n6\t1,2\n",
         "sep=|\r\ncone|heat\r\n6|1,2\r\n",
         "\"a,b,c\";cone;heat\n;6;1,2\n",
