@@ -63,8 +63,9 @@ fn missing(
     may_suggest: bool,
 ) -> Diagnostic {
     let (source, routes) = (&resolver.sources.pages[page].path, &resolver.routes);
-    let wanted = url::join(url::folder(source), path).filter(|_| may_suggest);
-    let meant = wanted.and_then(|wanted| {
+    let meant = may_suggest.then(|| {
+        let wanted = url::join(url::folder(source), path)
+            .unwrap_or_else(|| path.trim_start_matches("../").into());
         let name = url::file_name(&wanted);
         let namesakes = routes.paths().filter(|known| url::file_name(known) == name);
         closest(&wanted, routes.paths()).or_else(|| namesakes.min())
@@ -73,7 +74,7 @@ fn missing(
         true => (format!("missing file `{}`", link.url), "add the file, or correct the path"),
         false => (format!("broken link `{}`", link.url), ALLOW_HINT),
     };
-    Diagnostic::warning(message).hint(meant.map_or(hint.into(), |meant| {
+    Diagnostic::warning(message).hint(meant.flatten().map_or(hint.into(), |meant| {
         let mut url = String::new();
         url::push_relative(&mut url, source, meant);
         format!("did you mean `{url}`?")

@@ -128,17 +128,17 @@ impl Lookup<'_> {
         }
         match (self.in_project(link, &path), neighbour) {
             (Some(Ok(target)), _) => (target.with(parts), None),
-            (Some(Err(fault)), _) => (as_written(), Some(Broken::Other(fault))),
-            (None, Some(folder)) => {
+            (Some(Err(broken)), _) => (as_written(), Some(broken)),
+            (None, Some(folder)) if !self.climbs_too_far(&path) => {
                 let hint =
                     format!("if something else serves `../{folder}/`, list that in `allow-links`");
                 (outside(), Some(Broken::Common { reason: "it leads out of the site", hint }))
             }
-            (None, None) if written.contains("{{") => {
+            (None, _) if written.contains("{{") => {
                 let hint = "a plugin may have filled it in: write the address out".into();
                 (as_written(), Some(Broken::Common { reason: "it holds a placeholder", hint }))
             }
-            (None, None) => (as_written(), Some(Broken::Missing(path))),
+            (None, _) => (as_written(), Some(Broken::Missing(path))),
         }
     }
 
@@ -178,7 +178,7 @@ impl Lookup<'_> {
 
     /// A file of the project that is not part of the site: an image is copied in, and anything
     /// else is shown in the repository.
-    fn in_project(&mut self, link: &Link, path: &str) -> Option<Result<Target, Diagnostic>> {
+    fn in_project(&mut self, link: &Link, path: &str) -> Option<Result<Target, Broken>> {
         let Resolver { settings, sources, input, .. } = self.site;
         let file = self.written_in(link).parent().filter(|_| !path.starts_with('/'))?.join(path);
         if !input.is_file(&file) && !input.is_folder(&file) {
@@ -193,16 +193,21 @@ impl Lookup<'_> {
             }
             let folder = Digest::of(&from_sources).short();
             let path = format!("assets/trifold/media/{folder}/{}", url::file_name(path));
-            return Some(input.stamp(&file).map(|_| {
+            return Some(input.stamp(&file).map_err(Broken::Other).map(|_| {
                 let target = Target::file(&path);
                 self.links.borrowed.push(Asset { path, file: file.into(), content: Content::Copy });
                 target
             }));
         }
         let Some(browse_url) = &settings.browse_url else {
-            let message = format!("broken link `{}`: that file is not part of the site", link.url);
+            let reason = "that file is not part of the site";
+            if settings.repository.is_none() && from_sources.starts_with("../") {
+                let hint = "set `repository` in `trifold.toml`, and such links lead there".into();
+                return Some(Err(Broken::Common { reason, hint }));
+            }
+            let fault = Diagnostic::warning(format!("broken link `{}`: {reason}", link.url));
             let hint = "add the file to the site, or link to it with a full URL";
-            return Some(Err(Diagnostic::warning(message).hint(hint)));
+            return Some(Err(Broken::Other(fault.hint(hint))));
         };
         let (scheme, folder) = browse_url.split_once("://")?;
         let joined = url::join(folder, &url::encode(&from_sources))?;
@@ -217,6 +222,12 @@ impl Lookup<'_> {
         let (folder, _) =
             path.trim_start_matches("./").trim_start_matches("../").split_once('/')?;
         climbs_out.then_some(folder)
+    }
+
+    /// Whether a path that leaves the site names one of its sources, but for a `../` too many.
+    fn climbs_too_far(&self, path: &str) -> bool {
+        url::is_markdown(path)
+            && self.site.routes.find(Origin::ROOT, path.trim_start_matches("../")).is_some()
     }
 
     fn check_fragment(&mut self, target: Target, parts: Parts) -> (Target, Option<Broken>) {

@@ -187,3 +187,21 @@ fn a_hook_that_fails_or_panics_leaves_the_last_output_alone() {
         before
     );
 }
+
+#[test]
+fn links_into_an_unnamed_repository_get_one_warning_that_names_the_setting() {
+    let site = Site::plain().in_repository().file("index.md", "[a](../a.rs) [b](../b.rs)");
+    for file in ["a.rs", "b.rs"] {
+        crate::harness::write(&site.root().join(file), "");
+    }
+    let built = site.build().reports(&["../a.rs", "set `repository`"]);
+    assert_eq!(built.report.diagnostics().len(), 1, "{}", built.report);
+    let site = site.file("trifold.toml", "repository = 'https://github.com/o/r'");
+    assert!(site.build().clean().link("index.html", "b").starts_with("https://github.com/o/r/"));
+}
+
+#[test]
+fn a_step_too_many_upwards_is_not_taken_for_a_neighbouring_site() {
+    let site = Site::plain().file("index.md", "[a](../view/a.md)").file("view/a.md", "# A");
+    site.build().reports(&["../view/a.md", "did you mean `view/a.md`?"]);
+}

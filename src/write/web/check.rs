@@ -1,7 +1,9 @@
 //! Checks what no page's own check covers: the links around every page, and the names of files.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::frame::Frame;
 use super::{ASSETS, Theme};
 use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::url;
@@ -56,6 +58,18 @@ pub fn names(site: &Site) -> Vec<Diagnostic> {
     };
     let files = pages.chain(assets).chain(stubs).take_while(|_| site.settings.offline);
     files.filter_map(warning).collect()
+}
+
+/// A warning for each path that leads to nothing from a head or a footer, however many have it.
+pub fn snippets(site: &Site, frame: &Frame) -> Vec<Diagnostic> {
+    let own: Vec<_> =
+        (0..site.pages().len()).filter_map(|id| frame.of_pages.get(site, id)).collect();
+    // What the format makes for no page in particular may lack parts of its paths.
+    let shared = if own.is_empty() { 2 } else { 1 };
+    let shared = frame.head[..shared].iter().chain(&frame.footer[..shared]);
+    let snippets = shared.chain(own.iter().flat_map(|own| [&own.head, &own.footer]));
+    let paths: BTreeSet<_> = snippets.flat_map(|snippet| &snippet.unresolved).collect();
+    paths.into_iter().filter_map(|path| missing(site, "head's or footer's link", path)).collect()
 }
 
 fn missing(site: &Site, role: &str, written: &str) -> Option<Diagnostic> {

@@ -83,15 +83,21 @@ pub fn write_text(site: &Site, path: &str, text: &str, output: &Output) -> Resul
 pub struct Snippet {
     html: String,
     links: Vec<(Range<usize>, Target)>,
+    /// The paths from the root that lead to none of the site's own files.
+    pub unresolved: Vec<String>,
 }
 
 impl Snippet {
     pub fn new(html: String, routes: &Routes) -> Self {
-        let link = |(range, written): Reference| {
-            Some((range, resolve(routes, "", &written).filter(|_| !is_relative(&written))?))
-        };
-        let links = references("snippet.html", &html).into_iter().filter_map(link).collect();
-        Self { html, links }
+        let (mut links, mut unresolved) = (Vec::new(), Vec::new());
+        for (range, written) in references("snippet.html", &html) {
+            match resolve(routes, "", &written) {
+                _ if is_relative(&written) => {}
+                Some(target) => links.push((range, target)),
+                None => unresolved.push(written),
+            }
+        }
+        Self { html, links, unresolved }
     }
 
     /// Covers what it is in any tree.

@@ -66,6 +66,7 @@ impl Renderer {
     /// Writes all that is neither a page nor an asset of the site.
     pub fn extras(&self, output: &Output, faults: &mut Vec<Diagnostic>) -> Result<()> {
         check::frame(&self.site, self.theme(), faults);
+        faults.extend(check::snippets(&self.site, &self.frame));
         faults.extend(check::names(&self.site));
         let contents = self.frame.key.and(self.frame.sidebar.whole_digest);
         self.write_bundle(contents, output)?;

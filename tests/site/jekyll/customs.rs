@@ -80,3 +80,20 @@ fn a_list_of_selectors_may_end_in_a_comma() {
     site.write("_sass/custom/custom.scss", "a:not(:where(.b, /* c */ .d, /* e */\n)) { top: 0 }");
     assert!(site.build().clean().html(CSS).contains(".d)){top:0}"));
 }
+
+#[test]
+fn a_broken_link_in_a_head_or_a_footer_is_reported_once() {
+    let site = Site::jekyll("baseurl: /b")
+        .file(
+            "_includes/footer_custom.html",
+            "<a href=\"/b/a.html\">A</a><a href=\"/b/gone\">G</a>",
+        )
+        .page("a.md", "title: A; script: a", "")
+        .page("c.md", "title: C; script: c", "")
+        .file("a.js", "");
+    let built = site.build().reports(&["/b/gone"]);
+    assert_eq!(built.report.diagnostics().len(), 1, "{}", built.report);
+    site.write("_includes/head_custom.html", "<script src=\"/b/{{ page.script }}.js\"></script>");
+    let built = site.build().reports(&["/b/gone"]).reports(&["/b/c.js"]);
+    assert_eq!(built.report.diagnostics().len(), 2, "{}", built.report);
+}
