@@ -123,6 +123,12 @@ impl Built {
     #[track_caller]
     pub fn clean(self) -> Self {
         self.report.assert_clean();
+        self.crawled()
+    }
+
+    /// Asserts that every link in every tree leads somewhere.
+    #[track_caller]
+    pub fn crawled(self) -> Self {
         for tree in ["_site", "_site-offline", "_site-pdf"] {
             assert_eq!(crawler::faults(&self.out.join(tree)), [""; 0], "in {tree}");
         }

@@ -38,7 +38,13 @@ fn file_names_survive_in_every_url() {
     let site = names.iter().fold(Site::plain(), |site, name| {
         site.file(&format!("{name}.md"), "Text.").file(&format!("{name}/{name}.md"), "Text.")
     });
-    let built = site.build_with(|build| build.url("https://example.org")).clean();
+    let built = site.build_with(|build| build.url("https://example.org")).crawled();
+    let mut faults = built.report.diagnostics().iter();
+    assert!(
+        faults.all(|fault| fault.message.starts_with("Windows cannot hold")),
+        "{}",
+        built.report
+    );
     assert!(names.iter().all(|name| built.has(&format!("{name}/{name}.html"))));
     assert!(built.html("sitemap.xml").contains("https://example.org/c%23.html"));
     assert!(
