@@ -73,7 +73,8 @@ everywhere("the menus fit a phone in both directions, and are accessible", site,
       const { x, width } = await page.locator(`${menu} ul`).boundingBox();
       assert.ok(x >= 0 && x + width <= PHONE.viewport.width, `${file} ${menu}`);
       assert.equal(await page.locator(".tf-switcher[open]").count(), 1);
-      const { violations } = await page.evaluate(() => window.axe.run());
+      // A page on a disk may not fetch its stylesheets, as axe otherwise would.
+      const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
       assert.deepEqual(violations.map(({ id }) => id), []);
     }
   }

@@ -123,7 +123,7 @@ fn a_page_keeps_its_address_and_its_parent_in_a_translation() {
         .page("index.md", "title: Guide; permalink: /", "")
         .page("a.md", "title: Firing; parent: Guide; permalink: /fire", "")
         .page("b.md", "title: Cones; parent: Firing", "[Up]({{ site.baseurl }}/fire)")
-        .page("de/a.md", "title: Brennen; permalink: /brennen", "")
+        .page("de/a.md", "title: Brennen; permalink: /brennen; lang: en", "")
         .file("de/trifold.toml", "title = 'Ofen'")
         .build()
         .clean();
@@ -132,6 +132,7 @@ fn a_page_keeps_its_address_and_its_parent_in_a_translation() {
         html.split("tf-breadcrumbs").nth(1).unwrap().contains("Brennen") && html.contains("| Ofen")
     );
     assert_eq!(built.link("de/b.html", "Up"), "de/fire.html");
+    assert!(built.html("de/fire.html").contains("<html lang=\"de\""));
 }
 
 #[test]

@@ -149,10 +149,8 @@ const PAGE: Table<PageView> = &[
     ("alternates", |page| switchers::alternates(&page.view.site, page.id)),
     ("untranslated", |page| switchers::untranslated(&page.view.site, page.id)),
     ("image", |page| seo::image(&page.view.site, page.source()).into()),
-    ("language", |page| seo::language(page.source()).into()),
-    ("direction", |page| {
-        seo::language(page.source()).map(|tag| direction(runs_right_to_left(&tag))).into()
-    }),
+    ("language", |page| page.language().into()),
+    ("direction", |page| page.language().map(|tag| direction(runs_right_to_left(&tag))).into()),
     ("is_home", |page| (page.source().route.file == "index.html").into()),
     ("indexed", |page| switchers::is_indexed(&page.view.site, page.id).into()),
     ("has_title", |page| (page.opens_with_title() || page.facts().has_h1).into()),
@@ -279,6 +277,13 @@ impl PageView {
 
     fn facts(&self) -> &Facts {
         self.view.site.facts(self.id)
+    }
+
+    /// The language that it gives itself. A translation may have copied that of its original.
+    fn language(&self) -> Option<String> {
+        let Settings { variant, original_language, .. } = self.view.settings();
+        let is_copied = |tag: &String| variant.translation.is_some() && tag == original_language;
+        seo::language(self.source()).filter(|tag| !is_copied(tag))
     }
 
     fn opens_with_title(&self) -> bool {
