@@ -1,6 +1,6 @@
 //! The `trifold` command.
 
-/// A build makes millions of small allocations, and this takes a fifth off its time.
+/// This takes a fifth off the time of a PDF, and of an edit to a large site.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

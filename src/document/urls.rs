@@ -1,6 +1,9 @@
-//! Finds the URLs in HTML attributes and in CSS. Pages and static files share this one list.
+//! Finds the URLs in HTML and in CSS. Pages and static files share this one list.
 
 use std::ops::Range;
+
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+use html5gum::{Span, Tokenizer};
 
 /// What an attribute's value is, if it has URLs in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +44,42 @@ impl Syntax {
             Self::Css => css(value, &mut trimmed),
         }
     }
+}
+
+/// The place of each URL in a stylesheet.
+pub fn in_css(css: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    Syntax::Css.find(css, |range| found.push(range));
+    found
+}
+
+/// The place of each URL in HTML that is not parsed into a tree. There are none if it has a
+/// `<base>`, since it then follows its URLs from somewhere else.
+pub fn in_html(html: &str) -> Vec<Range<usize>> {
+    let (mut tag, mut attribute) = (String::new(), String::new());
+    let (mut found, mut has_base) = (Vec::new(), false);
+    let mut emitter = CallbackEmitter::new(|event: CallbackEvent, span: Span<usize>| {
+        let mut syntax = None;
+        match event {
+            CallbackEvent::OpenStartTag { name } => tag = String::from_utf8_lossy(name).into(),
+            CallbackEvent::EndTag { .. } => tag.clear(),
+            CallbackEvent::AttributeName { name } => {
+                attribute = String::from_utf8_lossy(name).into()
+            }
+            CallbackEvent::AttributeValue { .. } if tag == "base" => {
+                has_base |= attribute == "href"
+            }
+            CallbackEvent::AttributeValue { .. } => syntax = Syntax::of(&tag, &attribute),
+            CallbackEvent::String { .. } if tag == "style" => syntax = Some(Syntax::Css),
+            _ => {}
+        }
+        let value = html.get(span.start..span.end)?;
+        syntax?.find(value, |url| found.push(span.start + url.start..span.start + url.end));
+        None::<()>
+    });
+    emitter.naively_switch_states(true);
+    Tokenizer::new_with_emitter(html, emitter).for_each(drop);
+    if has_base { Vec::new() } else { found }
 }
 
 /// A URL may hold commas, as `data:` ones do. Only a space ends it.

@@ -153,7 +153,7 @@ everywhere(
   async ({ page, visit }) => {
     await visit("index.html");
     await follow(page, inSidebar(page, "link", "Recipes"), "Recipe 10");
-    await follow(page, inSidebar(page, "link", "50 more…"), "Contents");
+    await follow(page, inSidebar(page, "link", "More…"), "Contents");
     await follow(page, page.locator("main").getByRole("link", { name: "Recipe 89" }), "Recipe 89");
     await follow(page, page.locator("[rel=prev]"), "Recipe 88");
     assert.equal(await page.locator("button:visible").count(), 0);

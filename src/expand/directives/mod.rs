@@ -204,6 +204,7 @@ impl Expansion<'_> {
             return Ok(());
         }
         let (path, selector) = target.split_once(':').unwrap_or((target, ""));
+        let path = path.trim_end_matches('"');
         let file = includer.with_file_name("").join(path.replace('\\', "/"));
         let content = (self.read)(&file).map_err(|fault| Diagnostic {
             message: format!("cannot include `{path}`: {}", fault.message),

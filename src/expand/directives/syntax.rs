@@ -73,7 +73,13 @@ fn directive(inner: &str) -> Option<Directive<'_>> {
         return Some(Directive::Tabs(edge));
     }
     // A path with spaces needs quotes. Without them, whatever follows the path is not part of it.
-    let quoted = argument.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+    let quoted = argument.strip_prefix('"').and_then(|rest| {
+        // A choice of lines may follow the closing quote, which then stays in the target.
+        match rest.split_once('"')? {
+            (_, after) if after.starts_with(':') => Some((rest, "")),
+            parts => Some(parts),
+        }
+    });
     let (target, flags) =
         quoted.or_else(|| argument.split_once(char::is_whitespace)).unwrap_or((argument, ""));
     Some(match name {

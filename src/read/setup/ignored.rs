@@ -15,7 +15,7 @@ use crate::base::diagnostic::{Diagnostic, some_of};
 use crate::base::digest::Digest;
 use crate::base::url;
 use crate::disk::input::{Found, Input, real_path};
-use crate::document::{self, markdown::Dialect};
+use crate::document::{self, markdown::Dialect, urls};
 use crate::project::settings::Settings;
 use crate::read::{Asset, Body, Content, Listing, Manuscript, PageId, Sources};
 
@@ -124,7 +124,7 @@ impl<'a> Held<'a> {
         sources.assets.iter().for_each(|asset| self.follow_asset(asset));
         let Settings { head, footer, logo, favicon, css, js, .. } = self.settings;
         for html in [head, footer].into_iter().flatten().chain([&sources.head, &sources.footer]) {
-            self.follow_quoted(html, "");
+            self.follow_urls(html, "");
         }
         for path in [logo, favicon].into_iter().flatten().chain(css).chain(js) {
             self.follow(path, &[""]);
@@ -169,18 +169,16 @@ impl<'a> Held<'a> {
             return;
         }
         match &asset.content {
-            Content::Text(text) | Content::Sass(text) => self.follow_quoted(text, &asset.path),
-            _ => self.follow_quoted(&self.input.text(&asset.file).unwrap_or_default(), &asset.path),
+            Content::Text(text) | Content::Sass(text) => self.follow_urls(text, &asset.path),
+            _ => self.follow_urls(&self.input.text(&asset.file).unwrap_or_default(), &asset.path),
         }
     }
 
     /// Follows the URLs in HTML or CSS.
-    fn follow_quoted(&mut self, text: &str, place: &str) {
-        for opening in ["href=", "src=", "url(", "@import "] {
-            for rest in text.split(opening).skip(1) {
-                let mut parts = rest.trim_start_matches(['"', '\'']).split(['"', '\'', ')', '>']);
-                self.follow(parts.next().unwrap_or_default(), &[place]);
-            }
+    fn follow_urls(&mut self, text: &str, place: &str) {
+        let is_css = url::has_extension(place, &["css"]);
+        for range in if is_css { urls::in_css(text) } else { urls::in_html(text) } {
+            self.follow(&text[range], &[place]);
         }
     }
 

@@ -5,15 +5,12 @@
 
 use std::ops::Range;
 
-use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, Tokenizer};
-
 use super::editions;
 use crate::base::diagnostic::Result;
 use crate::base::digest::Digest;
 use crate::base::url::{self, Route};
 use crate::disk::output::Output;
-use crate::document::urls::Syntax;
+use crate::document::urls;
 use crate::site::{Edition, Linker, Origin, Routes, Site, Target};
 
 /// Where the path of a URL stands in a file, and that path as written.
@@ -31,13 +28,19 @@ pub fn applies_to(path: &str) -> bool {
 
 /// The URLs in the file at `path` that some tree may have to spell another way.
 pub fn references(path: &str, text: &str) -> Vec<Reference> {
-    let mut found = Found { text, references: Vec::new() };
-    if url::has_extension(path, &["css"]) {
-        found.add(Syntax::Css, 0..text.len());
-    } else if applies_to(path) {
-        found.html();
-    }
-    found.references
+    let found = match url::has_extension(path, &["css"]) {
+        true => urls::in_css(text),
+        false if applies_to(path) => urls::in_html(text),
+        false => Vec::new(),
+    };
+    let reference = |range: Range<usize>| {
+        let (start, path) = (range.start, url::split(&text[range]).path);
+        let names_no_file = is_relative(path) && url::split_extension(path).1.is_empty();
+        let is_from_root = path.starts_with('/') && !url::is_external(path);
+        let may_differ = !path.is_empty() && (is_from_root || names_no_file);
+        may_differ.then(|| (start..start + path.len(), path.into()))
+    };
+    found.into_iter().filter_map(reference).collect()
 }
 
 /// What one tree writes in place of the `references` of the file at `path`.
@@ -125,62 +128,6 @@ fn resolve(routes: &Routes, from: &str, written: &str) -> Option<Target> {
         // A redirect may add a fragment or leave the site, and only the path is replaced.
         Target::Elsewhere(_) | Target::Page { fragment: Some(_), .. } => None,
         target => Some(target),
-    }
-}
-
-/// The references of one text, in order.
-struct Found<'a> {
-    text: &'a str,
-    references: Vec<Reference>,
-}
-
-impl Found<'_> {
-    /// Notes the URLs in a part of the text, but for those that read the same everywhere.
-    fn add(&mut self, syntax: Syntax, part: Range<usize>) {
-        let value = self.text.get(part.clone()).unwrap_or_default();
-        syntax.find(value, |range| {
-            let (start, path) = (part.start + range.start, url::split(&value[range]).path);
-            let names_no_file = is_relative(path) && url::split_extension(path).1.is_empty();
-            let is_from_root = path.starts_with('/') && !url::is_external(path);
-            if !path.is_empty() && (is_from_root || names_no_file) {
-                self.references.push((start..start + path.len(), path.into()));
-            }
-        });
-    }
-
-    fn html(&mut self) {
-        let (mut tag, mut attribute) = (Vec::new(), Vec::new());
-        let mut has_base = false;
-        let text = self.text;
-        let mut emitter = CallbackEmitter::new(|event: CallbackEvent, span: Span<usize>| {
-            match event {
-                CallbackEvent::OpenStartTag { name } => name.clone_into(&mut tag),
-                CallbackEvent::EndTag { .. } => tag.clear(),
-                CallbackEvent::AttributeName { name } => name.clone_into(&mut attribute),
-                CallbackEvent::AttributeValue { .. } if tag == b"base" => {
-                    has_base |= attribute == b"href"
-                }
-                CallbackEvent::AttributeValue { .. } => {
-                    let names = (str::from_utf8(&tag), str::from_utf8(&attribute));
-                    if let (Ok(tag), Ok(name)) = names
-                        && let Some(syntax) = Syntax::of(tag, name)
-                    {
-                        self.add(syntax, span.start..span.end);
-                    }
-                }
-                CallbackEvent::String { .. } if tag == b"style" => {
-                    self.add(Syntax::Css, span.start..span.end)
-                }
-                _ => {}
-            }
-            None::<()>
-        });
-        emitter.naively_switch_states(true);
-        Tokenizer::new_with_emitter(text, emitter).for_each(drop);
-        // Such a page follows relative URLs from somewhere else.
-        if has_base {
-            self.references.clear();
-        }
     }
 }
 

@@ -220,3 +220,16 @@ fn neither_the_theme_nor_the_title_gives_away_what_is_withheld() {
     assert_eq!(built.holding("Secret"), [""; 0]);
     assert!(built.has("assets/trifold/built.woff"));
 }
+
+#[test]
+fn any_url_in_a_static_file_names_an_ignored_one() {
+    let built = Site::plain()
+        .file(".gitignore", "*.png\n")
+        .file("index.md", "# Home\n")
+        .file("demo.html", "<img srcset='a.png 2x'><video poster=b.png><!-- src='c.png' -->")
+        .file("a.png", "")
+        .file("b.png", "")
+        .file("c.png", "")
+        .build();
+    assert_eq!(["a.png", "b.png", "c.png"].map(|name| built.has(name)), [true, true, false]);
+}
