@@ -48,6 +48,12 @@ pub trait Expand: Send + Sync {
         faults: &mut Vec<Diagnostic>,
     ) -> Result<Option<Arc<Text>>>;
 
+    /// As [`expand`](Self::expand), only to see what a page links to. It reports no fault, and a
+    /// tag that names a file outside the site gives that file's path.
+    fn probe(&self, id: PageId, page: &Page, input: &Input) -> Option<Arc<Text>> {
+        self.expand(id, page, &page.body, input, &mut Vec::new()).ok()?
+    }
+
     /// The pages into which a template or a variable may print some text that is `wanted`.
     fn pages_given(&self, _wanted: &dyn Fn(&str) -> bool, _input: &Input) -> Vec<PageId> {
         Vec::new()

@@ -143,9 +143,8 @@ impl<'a> Held<'a> {
     /// Follows the links that includes, Liquid and layouts put into a page.
     fn follow_expanded(&mut self, sources: &Sources, id: PageId) {
         let page = &sources.pages[id];
-        // The page reports its faults when it is expanded for itself.
-        let expand = || sources.expander.expand(id, page, &page.body, self.input, &mut Vec::new());
-        let Some(Ok(Some(text))) = (!self.waiting.is_empty()).then(expand) else { return };
+        let probe = || sources.expander.probe(id, page, self.input);
+        let Some(Some(text)) = (!self.waiting.is_empty()).then(probe) else { return };
         for link in document::links_in(&text, self.dialect) {
             let file = text.file_at(link.offset).unwrap_or(&page.file);
             let written_in = url::between(&sources.folder, &real_path(file));
