@@ -2,12 +2,10 @@
 
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
-use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, OnceLock};
 
 use super::expand::Expander;
-use super::includes::Reads;
 use super::item::Item;
 use super::layouts::End;
 use super::variables;
@@ -15,6 +13,7 @@ use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::text::Text;
 use crate::base::url;
 use crate::base::value::Value;
+use crate::disk::input::Input;
 use crate::document::markdown;
 use crate::expand::liquid::{self, Foreign, Host, Memo, Template, Zone};
 
@@ -27,12 +26,11 @@ pub struct Shown {
     output: OnceLock<Form>,
 }
 
-/// One such form, with what making it met and read. Each page that shows it inherits those.
+/// One such form, with its faults, which each page that shows it reports.
 #[derive(Clone)]
 struct Form {
     html: Value,
     faults: Vec<Diagnostic>,
-    files: Vec<Arc<Path>>,
 }
 
 /// What Liquid is being run for.
@@ -52,21 +50,28 @@ pub enum Scope<'a> {
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     site: &'a Expander,
-    reads: &'a Reads<'a>,
+    input: &'a Input,
     scope: Scope<'a>,
     /// Whether the item is being shown inside another. It then sees only the source of the rest,
     /// so that no two can wait for each other.
     is_nested: bool,
+    /// See [`probing`](Self::probing).
+    is_probing: bool,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(site: &'a Expander, reads: &'a Reads<'a>, scope: Scope<'a>) -> Self {
-        Self { site, reads, scope, is_nested: false }
+    pub fn new(site: &'a Expander, input: &'a Input, scope: Scope<'a>) -> Self {
+        Self { site, input, scope, is_nested: false, is_probing: false }
+    }
+
+    /// Lets a `link` tag name a file that is not part of the site yet.
+    pub fn probing(self) -> Self {
+        Self { is_probing: true, ..self }
     }
 
     /// The body of an item, with its Liquid run, for anything but the item's own page.
     pub fn body(&self, id: usize, faults: &mut Vec<Diagnostic>) -> Arc<Text> {
-        match self.item(id).manuscript.body.quote(self.reads.input) {
+        match self.item(id).manuscript.body.quote(self.input) {
             Ok(source) => self.run(id, source, faults),
             Err(fault) => {
                 faults.push(fault);
@@ -88,16 +93,13 @@ impl<'a> Context<'a> {
     pub fn wrap(&self, id: usize, mut text: Arc<Text>, faults: &mut Vec<Diagnostic>) -> Arc<Text> {
         let chain = self.site.layouts.chain(self.item(id).layout.as_deref());
         for (layout, variables) in &chain.own {
-            self.reads.note(&layout.file);
             let html = OnceCell::new();
             let scope = Scope::Layout { item: id, content: &text, html: &html, variables };
             let context = Context { scope, ..*self };
             text = Arc::new(liquid::render_around(&layout.template, &text, &context, faults));
         }
-        match chain.end {
-            End::Fault(fault) => faults.push(fault),
-            End::Document(layout) => self.reads.note(&layout.file),
-            End::Nothing | End::Theme(_) => {}
+        if let End::Fault(fault) = chain.end {
+            faults.push(fault);
         }
         text
     }
@@ -136,7 +138,7 @@ impl<'a> Context<'a> {
         let cell = match key {
             _ if self.is_nested => {
                 let source = || {
-                    let text = self.item(id).manuscript.body.quote(self.reads.input);
+                    let text = self.item(id).manuscript.body.quote(self.input);
                     text.unwrap_or_default().as_str().into()
                 };
                 return shown.source.get_or_init(source).clone();
@@ -146,18 +148,18 @@ impl<'a> Context<'a> {
             _ => &shown.output,
         };
         let form = cell.get_or_init(|| {
-            let (reads, mut faults) = (Reads::new(self.reads.input), Vec::new());
-            let inner = Context { reads: &reads, is_nested: true, ..*self };
+            let mut faults = Vec::new();
+            // The form outlasts a probe, so it must have its faults.
+            let inner = Context { is_nested: true, is_probing: false, ..*self };
             let body = inner.body(id, &mut faults);
             let text = match key {
                 "content" => body,
                 "excerpt" => self.excerpt(id, body.as_str()).into(),
                 _ => inner.wrap(id, body, &mut faults),
             };
-            Form { html: self.html(id, &text).into(), faults, files: reads.files() }
+            Form { html: self.html(id, &text).into(), faults }
         });
         faults.extend(form.faults.iter().cloned());
-        form.files.iter().for_each(|file| self.reads.note(file));
         form.html.clone()
     }
 
@@ -214,10 +216,10 @@ impl Host for Context<'_> {
     fn include(&self, name: &str, relative: bool) -> Result<Option<Arc<Template>>> {
         let includes = &self.site.includes;
         if relative && let Some(id) = self.subject() {
-            return includes.beside(&self.item(id).manuscript.file, name, self.reads);
+            return includes.beside(&self.item(id).manuscript.file, name, self.input);
         }
-        includes.named(name, self.reads).map_err(|fault| {
-            let first = || self.site.first_uses(self.reads).includes.get(name);
+        includes.named(name, self.input).map_err(|fault| {
+            let first = || self.site.first_uses(self.input).includes.get(name);
             match (!fault.is_error()).then(first).flatten() {
                 Some(place) => fault.at(place.clone()),
                 None => fault,
@@ -228,7 +230,8 @@ impl Host for Context<'_> {
     fn link(&self, path: &str) -> Result<String> {
         let variables = &self.site.variables;
         let path = url::composed(path.trim_start_matches("./").trim_start_matches('/'));
-        variables.link(&path).ok_or_else(|| {
+        let as_written = || self.is_probing.then(|| format!("/{}", url::encode(&path)));
+        variables.link(&path).or_else(as_written).ok_or_else(|| {
             let message = format!("the `link` tag names `{path}`, which is not part of the site");
             Diagnostic::error(message).hint(match variables.namesake(&path) {
                 Some(meant) => format!("did you mean `{meant}`?"),
@@ -270,7 +273,7 @@ impl Host for Context<'_> {
     }
 
     fn first_use(&self, foreign: &Foreign) -> Option<Location> {
-        self.site.first_uses(self.reads).foreign.get(foreign).cloned()
+        self.site.first_uses(self.input).foreign.get(foreign).cloned()
     }
 
     fn overruns(&self) -> &AtomicUsize {

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::context::{Context, Scope, Shown};
-use super::includes::{Includes, Reads};
+use super::includes::Includes;
 use super::layouts::{End, Layouts};
 use super::unsupported::{FOOTERS, HEAD};
 use super::variables::Variables;
@@ -89,8 +89,7 @@ impl Expander {
 
     /// The text of an item that is written without the theme.
     pub fn file(&self, id: usize, input: &Input, faults: &mut Vec<Diagnostic>) -> String {
-        let reads = Reads::new(input);
-        let context = Context::new(self, &reads, Scope::Body(id));
+        let context = Context::new(self, input, Scope::Body(id));
         let mut text = context.body(id, faults);
         // `defaults` may give a feed or a script a layout that only makes sense in the frame.
         let layout = self.variables.items[id].layout.as_deref();
@@ -101,8 +100,7 @@ impl Expander {
     }
 
     /// Parses the whole site, which only one with something to warn of pays for.
-    pub fn first_uses(&self, reads: &Reads) -> &FirstUses {
-        self.includes.files.iter().for_each(|found| reads.note(&found.file));
+    pub fn first_uses(&self, input: &Input) -> &FirstUses {
         self.first_uses.get_or_init(|| {
             let mut uses = FirstUses::default();
             let mut note = |template: &Template| {
@@ -114,11 +112,11 @@ impl Expander {
                 }
             };
             for item in self.variables.items.iter().filter(|item| item.has_liquid()) {
-                let body = item.manuscript.body.quote(reads.input).unwrap_or_default();
+                let body = item.manuscript.body.quote(input).unwrap_or_default();
                 note(&Template::parse(&body));
             }
             for found in &self.includes.files {
-                if let Ok(Some(template)) = self.includes.named(&found.path, reads) {
+                if let Ok(Some(template)) = self.includes.named(&found.path, input) {
                     note(&template);
                 }
             }
@@ -127,10 +125,9 @@ impl Expander {
     }
 
     fn run_frame(&self, scope: Scope, input: &Input, faults: &mut Vec<Diagnostic>) -> Frame {
-        let reads = Reads::new(input);
-        let context = Context::new(self, &reads, scope);
+        let context = Context::new(self, input, scope);
         let mut run = |name: &str| {
-            let found = self.includes.named(name, &reads).map_err(|fault| faults.push(fault));
+            let found = self.includes.named(name, input).map_err(|fault| faults.push(fault));
             let Ok(Some(template)) = found else { return String::new() };
             liquid::render(&template, &context, faults).as_str().trim().into()
         };
@@ -174,15 +171,22 @@ impl Expand for Expander {
         input: &Input,
         faults: &mut Vec<Diagnostic>,
     ) -> Result<Option<Arc<Text>>> {
-        let (id, reads) = (self.pages[id], Reads::new(input));
+        let id = self.pages[id];
         let item = &self.variables.items[id];
         let chain = self.layouts.chain(item.layout.as_deref());
         if !item.has_liquid() && chain.own.is_empty() && !matches!(chain.end, End::Fault(_)) {
             return Ok(None);
         }
-        let context = Context::new(self, &reads, Scope::Body(id));
+        let context = Context::new(self, input, Scope::Body(id));
         let text = context.run(id, body.text(input)?.clone(), faults);
         Ok(Some(context.wrap(id, text, faults)))
+    }
+
+    fn probe(&self, id: PageId, page: &Page, input: &Input) -> Option<Arc<Text>> {
+        let (id, faults) = (self.pages[id], &mut Vec::new());
+        let context = Context::new(self, input, Scope::Body(id)).probing();
+        let text = context.run(id, page.body.text(input).ok()?.clone(), faults);
+        Some(context.wrap(id, text, faults))
     }
 
     fn pages_given(&self, wanted: &dyn Fn(&str) -> bool, input: &Input) -> Vec<PageId> {

@@ -1,10 +1,9 @@
 //! Finds, reads and parses each include once, for all pages to share.
 
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::config::Config;
 use super::unsupported;
@@ -21,31 +20,6 @@ const STAND_INS: [(&str, &str); 5] = [
     (unsupported::FOOTERS[0], ""),
     (unsupported::FOOTERS[1], ""),
 ];
-
-/// The files that one expansion depends on.
-///
-/// Templates are parsed once for all pages, but each page's `Input` must learn of those it uses.
-pub struct Reads<'a> {
-    pub input: &'a Input,
-    files: RefCell<HashSet<Arc<Path>>>,
-}
-
-impl<'a> Reads<'a> {
-    pub fn new(input: &'a Input) -> Self {
-        Self { input, files: RefCell::default() }
-    }
-
-    /// Records that the result depends on `file`, or on its absence.
-    pub fn note(&self, file: &Path) {
-        if self.files.borrow_mut().insert(file.into()) {
-            self.input.is_file(file);
-        }
-    }
-
-    pub fn files(&self) -> Vec<Arc<Path>> {
-        self.files.borrow().iter().cloned().collect()
-    }
-}
 
 /// A site's `_includes`.
 pub struct Includes {
@@ -71,11 +45,11 @@ impl Includes {
     }
 
     /// The template that `{% include name %}` runs.
-    pub fn named(&self, name: &str, reads: &Reads) -> Result<Option<Arc<Template>>> {
+    pub fn named(&self, name: &str, input: &Input) -> Result<Option<Arc<Template>>> {
         let name = name.trim_start_matches('/');
         let file = self.folder.join(name);
         let stand_in = STAND_INS.iter().find(|(known, _)| *known == name).map(|&(_, text)| text);
-        match self.parse(file, stand_in, reads)? {
+        match self.parse(file, stand_in, input)? {
             None if self.has_other_theme
                 || unsupported::is_theme_include(name)
                 || name.starts_with("icons/") =>
@@ -90,9 +64,9 @@ impl Includes {
     }
 
     /// The template that `{% include_relative name %}` runs in the page `file`.
-    pub fn beside(&self, file: &Path, name: &str, reads: &Reads) -> Result<Option<Arc<Template>>> {
+    pub fn beside(&self, file: &Path, name: &str, input: &Input) -> Result<Option<Arc<Template>>> {
         let file = file.parent().unwrap_or(file).join(name.trim_start_matches('/'));
-        self.parse(file, None, reads)?.map(Some).ok_or_else(|| missing(name, "the page's folder"))
+        self.parse(file, None, input)?.map(Some).ok_or_else(|| missing(name, "the page's folder"))
     }
 
     /// The text of the file that `{% include name %}` runs, if it can be read.
@@ -105,15 +79,14 @@ impl Includes {
         &self,
         file: PathBuf,
         stand_in: Option<&str>,
-        reads: &Reads,
+        input: &Input,
     ) -> Result<Option<Arc<Template>>> {
-        reads.note(&file);
         if let Some(known) = self.parsed.read().unwrap_or_else(PoisonError::into_inner).get(&file) {
             return known.clone();
         }
         let parse = |text| Arc::new(Template::parse(&Text::new(text, file.as_path().into(), 1)));
         // Unless the fault is on a line of the file, the tag that asks for it is the place to look.
-        let parsed = (reads.input)
+        let parsed = input
             .optional_text(&file)
             .map(|text| text.or(stand_in.map(String::from)).map(parse))
             .map_err(|fault| Diagnostic {

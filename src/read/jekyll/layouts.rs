@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::config::Config;
 use super::defaults;
-use super::includes::{Includes, Reads};
+use super::includes::Includes;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::value::{Map, Value, Yaml};
 use crate::base::{limits, url};
@@ -125,8 +125,8 @@ impl Layout {
             Manuscript::split(&found.path, &found.file, input.text(&found.file)?, Yaml::V1_1)?;
         let body = body.text(input)?;
         let template = Template::parse(body);
-        let is_document = opens_document(body.as_str())
-            || includes_document(&template, includes, &Reads::new(input));
+        let is_document =
+            opens_document(body.as_str()) || includes_document(&template, includes, input);
         let (file, source) = (found.file.clone(), body.as_str().into());
         Ok(Self { file, template, source, front_matter, is_document })
     }
@@ -143,15 +143,15 @@ fn opens_document(source: &str) -> bool {
 }
 
 /// Whether a layout leaves its `<html>` to an include, as `header.html` often has it.
-fn includes_document(template: &Template, includes: &Includes, reads: &Reads) -> bool {
+fn includes_document(template: &Template, includes: &Includes, input: &Input) -> bool {
     let names =
         |template: &Template| Vec::from_iter(template.includes().map(|(name, _)| name.into()));
     let (mut open, mut seen): (Vec<String>, _) = (names(template), HashSet::default());
     while let Some(name) = open.pop() {
         if seen.insert(name.clone())
-            && let Ok(Some(included)) = includes.named(&name, reads)
+            && let Ok(Some(included)) = includes.named(&name, input)
         {
-            if includes.source(&name, reads.input).is_some_and(|source| opens_document(&source)) {
+            if includes.source(&name, input).is_some_and(|source| opens_document(&source)) {
                 return true;
             }
             open.extend(names(&included));
