@@ -9,6 +9,7 @@ pub mod language;
 pub mod limits;
 mod rewrite;
 pub mod rust_path;
+pub mod sync;
 pub mod text;
 pub mod url;
 pub mod value;

@@ -43,7 +43,7 @@ impl Membership {
         let is_apart =
             metadata.build_directory.as_ref().is_some_and(|dir| *dir != metadata.target_directory);
         let target = building_in.filter(|_| !is_apart);
-        let target = real_path(target.as_deref().unwrap_or(metadata.target_directory.as_ref()));
+        let target = target.unwrap_or_else(|| real_path(metadata.target_directory.as_ref()));
 
         let builder = metadata.packages.iter().find(|member| member.manifest_path == manifest);
         let mut member = match builder {

@@ -4,9 +4,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::disk::input::real_path;
+
 /// The build folder that holds the running executable, if Cargo made it.
 pub fn of_executable() -> Option<PathBuf> {
-    holding(&std::env::current_exe().ok()?).map(Path::to_owned)
+    holding(&std::env::current_exe().ok()?).map(real_path)
 }
 
 /// An executable lies somewhere under `<folder>/[<platform>/]<profile>/`.

@@ -5,13 +5,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Runner, translations};
 use crate::base::diagnostic::{Diagnostic, Result, some_of};
 use crate::base::digest::Digest;
+use crate::base::sync::Mutex;
 use crate::disk::export::Export;
 use crate::disk::input::{Bounds, Input, real_path};
 use crate::disk::output::Output;
@@ -83,7 +84,7 @@ fn keep_or_build(
     let key = Digest::of(&(version, &job.project.source, job.overrides, job.allowed, job.typeset));
     let last =
         job.cache.recall(key, &mut Vec::new(), |_| Mutex::new(job.cache.load::<Receipt>(key)));
-    let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut last = last.lock();
     if last.as_ref().is_some_and(|last| last.files.is_none_or(|files| output.keep_all(files))) {
         return Ok(last.clone());
     }

@@ -1,11 +1,11 @@
 //! A bar for each running task, for a terminal that trifold has to itself.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
-use super::{TICK, is_switched_off, is_watched, lock, style};
+use super::{TICK, is_switched_off, is_watched, style};
+use crate::base::sync::Mutex;
 use crate::schedule::Observer;
 
 /// The bars, on standard error.
@@ -34,11 +34,11 @@ impl Observer for Bars {
         let bar = ProgressBar::hidden().with_style(self.waiting.clone());
         let bar = self.screen.add(bar.with_prefix(name.to_owned()));
         bar.enable_steady_tick(TICK);
-        lock(&self.bars).insert(task, bar);
+        self.bars.lock().insert(task, bar);
     }
 
     fn advanced(&self, task: usize, done: usize, total: usize) {
-        let Some(bar) = lock(&self.bars).get(&task).cloned() else { return };
+        let Some(bar) = self.bars.lock().get(&task).cloned() else { return };
         if bar.length() != Some(total as u64) {
             bar.set_length(total as u64);
             bar.set_style(self.counting.clone());
@@ -47,7 +47,7 @@ impl Observer for Bars {
     }
 
     fn finished(&self, task: usize) {
-        let Some(bar) = lock(&self.bars).remove(&task) else { return };
+        let Some(bar) = self.bars.lock().remove(&task) else { return };
         bar.finish_and_clear();
         self.screen.remove(&bar);
     }

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::mem;
-use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, TermLike};
 
-use super::{TICK, lock, style};
+use super::{TICK, style};
+use crate::base::sync::Mutex;
 use crate::schedule::Observer;
 
 /// The line, and the tasks on it.
@@ -37,7 +37,7 @@ impl Line {
     }
 
     fn update(&self, change: impl FnOnce(&mut BTreeMap<usize, Running>)) {
-        let mut tasks = lock(&self.tasks);
+        let mut tasks = self.tasks.lock();
         change(&mut tasks);
         let shown: Vec<_> =
             tasks.values().map(|task| [&*task.name, &task.count].concat()).collect();
@@ -85,7 +85,7 @@ impl TermLike for Shared {
     }
 
     fn write_str(&self, text: &str) -> io::Result<()> {
-        lock(&self.pending).push_str(text);
+        self.pending.lock().push_str(text);
         Ok(())
     }
 
@@ -94,7 +94,7 @@ impl TermLike for Shared {
     }
 
     fn flush(&self) -> io::Result<()> {
-        let text = mem::take(&mut *lock(&self.pending));
+        let text = mem::take(&mut *self.pending.lock());
         // One write, so that nothing of Cargo's can land in the middle of it.
         let line = format!("\r\x1b[?7l{}\x1b[K\x1b[?7h\r", text.trim_end());
         (&self.terminal).write_all(line.as_bytes())

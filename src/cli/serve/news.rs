@@ -1,12 +1,13 @@
 //! Carries the outcome of each build from the builder to the browsers that wait for it.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serde::Serialize;
 
 use super::moves::Moves;
 use crate::base::digest::Digest;
+use crate::base::sync::Mutex;
 
 /// What a browser needs to know about the latest build.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -33,21 +34,21 @@ pub struct News {
 
 impl News {
     pub fn latest(&self) -> Bulletin {
-        self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.latest.lock().clone()
     }
 
     pub fn moves(&self) -> MutexGuard<'_, Moves> {
-        self.moves.lock().unwrap_or_else(PoisonError::into_inner)
+        self.moves.lock()
     }
 
     /// The path in the tree of the page that was last served.
     pub fn reading(&self) -> MutexGuard<'_, String> {
-        self.reading.lock().unwrap_or_else(PoisonError::into_inner)
+        self.reading.lock()
     }
 
     /// Amends the bulletin, and wakes those who wait if that changes it.
     pub fn publish(&self, amend: impl FnOnce(&mut Bulletin)) {
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = self.latest.lock();
         amend(&mut latest);
         latest.id = Digest::of(&(&latest.edition, &latest.errors)).short();
         self.changed.notify_all();
@@ -58,7 +59,7 @@ impl News {
         /// Bounds how long a closed tab holds a thread.
         const PATIENCE: Duration = Duration::from_secs(25);
 
-        let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let latest = self.latest.lock();
         let waited = self.changed.wait_timeout_while(latest, PATIENCE, |latest| latest.id == seen);
         waited.unwrap_or_else(PoisonError::into_inner).0.clone()
     }

@@ -11,11 +11,11 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::digest::{Digest, DigestMap};
+use crate::base::sync::Mutex;
 use crate::disk::output::write_file;
 
 /// An entry with more bytes than this goes into the second file.
@@ -72,7 +72,7 @@ impl Log {
         let is_ready =
             is_whole && (stored_length.is_some() || write_file(&large_path, &[]).is_ok());
         Self {
-            tail: is_ready.then(|| Tail::open(&path).ok()).flatten().into(),
+            tail: Mutex::new(is_ready.then(|| Tail::open(&path).ok()).flatten()),
             large: File::open(large_path).ok().map(Mutex::new),
             path,
             small,
@@ -97,11 +97,11 @@ impl Log {
     pub fn append(&self, key: Digest, bytes: &[u8]) {
         self.keep(key);
         let checksum = checksum(key, bytes);
-        lock(&self.tail).take_if(|tail| tail.append(key, checksum, bytes).is_err());
+        self.tail.lock().take_if(|tail| tail.append(key, checksum, bytes).is_err());
     }
 
     pub fn flush(&self) {
-        lock(&self.tail).take_if(|tail| tail.flush().is_err());
+        self.tail.lock().take_if(|tail| tail.flush().is_err());
     }
 
     /// Drops the entries that were not wanted, once they are half of the log.
@@ -115,7 +115,7 @@ impl Log {
         if stale * 2 <= self.entries.values().map(length).sum() {
             return;
         }
-        *lock(&self.tail) = self.rewrite_without(is_stale);
+        *self.tail.lock() = self.rewrite_without(is_stale);
     }
 
     /// The files are replaced, so the open one goes on serving the entries that are known.
@@ -202,7 +202,7 @@ fn read<'a>(header: Header, small: &'a [u8], large: Option<&Mutex<File>>) -> Opt
     } else {
         // A damaged header may give any length.
         let mut bytes = Vec::with_capacity(header.length.min(BUFFER as u64) as usize);
-        let mut file = lock(large?);
+        let mut file = large?.lock();
         file.seek(SeekFrom::Start(header.start)).ok()?;
         (&*file).take(header.length).read_to_end(&mut bytes).ok()?;
         bytes.into()
@@ -218,10 +218,6 @@ fn large_path(path: &Path) -> PathBuf {
     let mut large = path.as_os_str().to_owned();
     large.push(".large");
     large.into()
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -1,11 +1,12 @@
 //! The results that a process holds between its builds.
 
 use std::any::{Any, TypeId};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
-use std::sync::{Arc, PoisonError, RwLock};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::{Digest, DigestMap};
+use crate::base::sync::RwLock;
 
 /// Results by key and type.
 #[derive(Default)]
@@ -25,7 +26,7 @@ impl Memory {
         key: Digest,
         faults: &mut Vec<Diagnostic>,
     ) -> Option<Arc<T>> {
-        let all = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let all = self.0.read();
         let held = all.get(&(key, TypeId::of::<T>()))?;
         held.idle.store(0, Ordering::Relaxed);
         faults.extend_from_slice(&held.faults);
@@ -39,7 +40,7 @@ impl Memory {
         faults: &[Diagnostic],
     ) {
         let held = Held { value, faults: faults.into(), idle: AtomicU8::new(0) };
-        let mut all = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.0.write();
         all.insert((key, TypeId::of::<T>()), held);
     }
 
@@ -49,7 +50,7 @@ impl Memory {
         /// A build that fails early uses little, and the one that repairs it should be quick.
         const PATIENCE: u8 = 3;
 
-        self.0.write().unwrap_or_else(PoisonError::into_inner).retain(|_, held| {
+        self.0.write().retain(|_, held| {
             let idle = held.idle.get_mut();
             *idle = idle.saturating_add(1);
             *idle <= PATIENCE || Arc::strong_count(&held.value) > 1

@@ -6,13 +6,13 @@
 use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{PoisonError, RwLock};
 use std::{fs, io};
 
 use super::git::Git;
 use super::portable;
 use super::unreadable;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::sync::RwLock;
 
 /// The one folder whose name starts with a dot because it is meant to be published.
 const WELL_KNOWN: &str = ".well-known";
@@ -84,8 +84,7 @@ impl Guard {
         let below = inner.iter().count() - depth - 1;
         let is_tracked = || self.git.tracks(real, real.ancestors().nth(below).unwrap_or(real));
         if let Some(name) = real.file_name().filter(|&name| !is_folder && is_hidden(name)) {
-            let is_asked_for =
-                self.published.read().unwrap_or_else(PoisonError::into_inner).contains(path);
+            let is_asked_for = self.published.read().contains(path);
             let is_own =
                 || self.bounds.project.first().is_some_and(|source| real.starts_with(source));
             let is_for_server = below == 0 && SERVER_FILES.iter().any(|known| name == *known);
@@ -115,7 +114,7 @@ impl Guard {
     }
 
     pub fn publish(&self, dotfile: &Path) {
-        self.published.write().unwrap_or_else(PoisonError::into_inner).insert(dotfile.into());
+        self.published.write().insert(dotfile.into());
     }
 
     pub fn is_output(&self, real: &Path) -> bool {
@@ -139,14 +138,12 @@ impl Guard {
         else {
             return Ok((canonical(file)?, fs::metadata(file)?));
         };
-        if let Some(real) =
-            self.folders.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str())
-        {
+        if let Some(real) = self.folders.read().get(folder.as_os_str()) {
             return Ok((real.join(name), metadata));
         }
         let real = canonical(folder)?;
         let resolved = real.join(name);
-        self.folders.write().unwrap_or_else(PoisonError::into_inner).insert(folder.into(), real);
+        self.folders.write().insert(folder.into(), real);
         Ok((resolved, metadata))
     }
 }

@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, PoisonError};
 
 use super::gitignore::Patterns;
+use crate::base::sync::Mutex;
 use crate::base::url;
 
 type Paths = foldhash::HashSet<PathBuf>;
@@ -34,7 +34,7 @@ impl Git {
         if self.is_exported(path) {
             return true;
         }
-        let mut tracked = self.tracked.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tracked = self.tracked.lock();
         let list = || {
             let files = Query::start(within, &[]).and_then(Query::finish).unwrap_or_default();
             files.iter().flat_map(|file| file.ancestors()).map(Path::to_owned).collect()
@@ -150,6 +150,8 @@ pub fn command(repository: &Path) -> Command {
     git.arg("-C")
         .arg(repository)
         .args(["-c", "core.fsmonitor="])
+        // On Windows, git would pass over what lies deeper than 260 characters.
+        .args(["-c", "core.longpaths=true"])
         // Windows looks for a program in the working directory first.
         .current_dir(repository.ancestors().last().unwrap_or(repository))
         .env("GIT_CEILING_DIRECTORIES", repository.parent().unwrap_or(repository))

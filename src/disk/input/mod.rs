@@ -7,7 +7,7 @@
 
 mod confine;
 pub mod git;
-mod gitignore;
+pub mod gitignore;
 mod mirror;
 pub mod portable;
 mod stamp;
@@ -16,7 +16,7 @@ mod walk;
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::Arc;
 use std::{fs, io};
 
 pub use self::confine::{Bounds, is_hidden, real_path};
@@ -29,6 +29,7 @@ pub use self::walk::{Found, IgnoredFiles};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::digest::Digest;
 use crate::base::limits;
+use crate::base::sync::{Mutex, RwLock};
 
 /// The door to the disk for one build, or for several between which only pages are edited.
 #[derive(Debug)]
@@ -129,18 +130,14 @@ impl Input {
     ) -> Option<String> {
         let file = self.stand_in(&file).cloned().unwrap_or(file);
         let found = self.page_text(&file).ok().and_then(|text| find(&file, text));
-        self.details.lock().unwrap_or_else(PoisonError::into_inner).push(Detail {
-            file,
-            find,
-            found: found.clone(),
-        });
+        self.details.lock().push(Detail { file, find, found: found.clone() });
         found
     }
 
     /// Changes with the era, and whenever a page's `file` is edited.
     pub fn version(&self, file: &Path) -> Digest {
         let file = self.actual(file);
-        let edits = self.edits.read().unwrap_or_else(PoisonError::into_inner);
+        let edits = self.edits.read();
         edits.get(file.as_os_str()).map_or(self.era, |&count| self.era.and(Digest(count.into())))
     }
 
@@ -153,9 +150,9 @@ impl Input {
     /// go on.
     #[cfg(feature = "cli")]
     pub fn note_edits(&self, files: &[PathBuf]) -> bool {
-        let mut edits = self.edits.write().unwrap_or_else(PoisonError::into_inner);
+        let mut edits = self.edits.write();
         files.iter().for_each(|file| *edits.entry(file.into()).or_default() += 1);
-        let details = self.details.lock().unwrap_or_else(PoisonError::into_inner);
+        let details = self.details.lock();
         let mut edited =
             details.iter().filter(|Detail { file, .. }| files.iter().any(|path| **path == **file));
         edited.all(|Detail { file, find, found }| {
@@ -243,12 +240,12 @@ impl Input {
 
     /// What has been read since this was last called.
     pub fn take_reads(&self) -> Reads {
-        std::mem::take(&mut self.log.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.log.lock())
     }
 
     fn record(&self, access: Access, path: &Path) {
         let path = path.to_owned();
-        let mut log = self.log.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut log = self.log.lock();
         match access {
             Access::Page => log.pages.push(path),
             Access::File => log.files.push(path),

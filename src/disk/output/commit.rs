@@ -10,6 +10,7 @@ use std::io;
 use std::path::Path;
 
 use super::aside::{Reason, SetAside};
+use super::busy::Patience;
 use super::manifest::{Condition, Manifest, Record, Updates};
 use super::state::{State, refuse_link};
 use super::survey::Survey;
@@ -45,6 +46,7 @@ pub fn commit(
         manifest,
         updates,
         aside: SetAside::new(state),
+        patience: Patience::default(),
         changes: Changes::default(),
         errors: BTreeMap::new(),
     };
@@ -73,6 +75,7 @@ struct Commit<'a> {
     /// These are amended wherever a file cannot be moved.
     updates: Updates,
     aside: SetAside<'a>,
+    patience: Patience,
     changes: Changes,
     /// The first error in each folder, since the others there nearly always have the same cause.
     errors: BTreeMap<String, Diagnostic>,
@@ -85,9 +88,9 @@ impl Commit<'_> {
             let found = fs::symlink_metadata(&file).ok().filter(fs::Metadata::is_file);
             if let (Some(found), Some(record)) = (found, self.manifest.get(name)) {
                 let removed = if *record == Record::CLAIM || record.has_content_of(&file, &found) {
-                    fs::remove_file(&file)
+                    self.patience.retry(|| fs::remove_file(&file))
                 } else {
-                    self.aside.take(name, Reason::Withdrawn)
+                    self.patience.retry(|| self.aside.take(name, Reason::Withdrawn))
                 };
                 if let Err(error) = removed {
                     let message = format!("cannot remove this file, which was withdrawn: {error}");
@@ -120,7 +123,7 @@ impl Commit<'_> {
                 !(found.is_dir() || found.is_file() && is_duplicate().unwrap_or(false))
             };
             if fs::symlink_metadata(&file).is_ok_and(would_be_lost)
-                && let Err(error) = self.aside.take(name, Reason::InTheWay)
+                && let Err(error) = self.patience.retry(|| self.aside.take(name, Reason::InTheWay))
             {
                 self.fail(name, unwritable(&file, &error));
                 self.updates.remove(name);
@@ -172,7 +175,7 @@ impl Commit<'_> {
             if !self.errors.is_empty() && !is_folder && !self.updates.contains_key(&name) {
                 continue;
             }
-            let moved = match fs::rename(&from, &to) {
+            let moved = match self.patience.retry(|| fs::rename(&from, &to)) {
                 // A tree can be a mount point, as it often is in a container.
                 Err(error) if error.kind() == io::ErrorKind::CrossesDevices => match is_folder {
                     true => fs::create_dir(&to).map(|()| self.merge(&format!("{name}/"))),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::manifest::{Condition, Record};
-use super::{Output, Tree, is_inside, lock};
+use super::{Output, Tree, is_inside};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
 use crate::disk::cache::Cache;
@@ -18,7 +18,7 @@ impl Output {
 
     /// Covers the files that this build has put in the folder so far. `None` if there are none.
     pub fn fingerprint(&self) -> Option<Digest> {
-        let (manifest, updates) = (self.manifest(), lock(&self.updates));
+        let (manifest, updates) = (self.manifest(), self.updates.lock());
         let kept = manifest.iter().zip(self.wanted.iter()).filter(|((name, _), wanted)| {
             self.holds(name) && wanted.load(Ordering::Relaxed) && !updates.contains_key(*name)
         });
@@ -50,8 +50,8 @@ impl Output {
     /// Takes back all that this build has put in the folder.
     pub fn withdraw(&self) {
         self.want_all(false);
-        lock(&self.updates).retain(|name, _| !self.holds(name));
-        lock(&self.staged_folders).clear();
+        self.updates.lock().retain(|name, _| !self.holds(name));
+        self.staged_folders.lock().clear();
         let Some(state) = &self.state else { return };
         for tree in Tree::ALL {
             // Most trees have nothing there.

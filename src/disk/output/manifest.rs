@@ -232,12 +232,12 @@ fn text<'a>(records: impl IntoIterator<Item = (&'a String, &'a Record)>) -> Vec<
     text
 }
 
-fn push_line(text: &mut Vec<u8>, name: &str, record: &Record) {
+pub fn push_line(text: &mut Vec<u8>, name: &str, record: &Record) {
     let Record { key: Digest(key), content: Digest(content), bytes, modified, .. } = record;
     _ = writeln!(text, "{key:x} {content:x} {bytes:x} {modified:x} {}", url::encode(name));
 }
 
-fn parse(line: &str) -> Option<(String, Record)> {
+pub fn parse(line: &str) -> Option<(String, Record)> {
     // A line that was cut short could name someone else's file.
     let mut rest = line.strip_suffix('\n')?;
     let mut number = || take_number(&mut rest);

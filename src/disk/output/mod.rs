@@ -8,10 +8,11 @@
 #![allow(clippy::disallowed_methods, reason = "this is the door that the ban points to")]
 
 mod aside;
+mod busy;
 mod commit;
 mod folder;
 mod inventory;
-mod manifest;
+pub mod manifest;
 mod parts;
 mod state;
 mod survey;
@@ -22,9 +23,10 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, RwLockReadGuard};
 use std::time::SystemTime;
 
+use self::busy::Patience;
 use self::commit::Plan;
 pub use self::inventory::INVENTORY;
 use self::inventory::Inventory;
@@ -33,6 +35,7 @@ pub use self::state::{STATE, State, folders, refuse_sources};
 use self::survey::Survey;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
+use crate::base::sync::{Mutex, RwLock};
 use crate::base::url;
 use crate::disk::cache::Cache;
 use crate::disk::input::Input;
@@ -119,7 +122,7 @@ impl Output {
     pub fn open(state: Option<Arc<State>>, cache: Arc<Cache>, options: Options) -> Self {
         let manifest: Arc<RwLock<Manifest>> =
             cache.recall(Digest::default(), &mut Vec::new(), |_| RwLock::default());
-        let mut known = manifest.write().unwrap_or_else(PoisonError::into_inner);
+        let mut known = manifest.write();
         let mut survey = Survey::default();
         if let Some(state) = state.as_ref().filter(|state| known.refresh(&state.manifest())) {
             if !options.force {
@@ -191,7 +194,7 @@ impl Output {
             return Ok(());
         }
         let (first, second) = (self.name_in(Tree::Online, path), self.name_in(Tree::Offline, path));
-        let staged = lock(&self.updates).get(&first).copied();
+        let staged = self.updates.lock().get(&first).copied();
         let link = |state: &State| {
             self.prepare_folder(state, &second)?;
             fs::hard_link(state.stage.join(&first), state.stage.join(&second))
@@ -278,18 +281,18 @@ impl Output {
         let Some(state) = &self.state else { return Ok(Changes::default()) };
         let ceded = self.cedes_robots.load(Ordering::Relaxed).then_some(ROBOTS);
         Tree::ALL.into_iter().try_for_each(|tree| self.write_inventory(tree))?;
-        let mut manifest = self.manifest.write().unwrap_or_else(PoisonError::into_inner);
+        let mut manifest = self.manifest.write();
         let stale = self.names(&manifest, false).filter(|&name| Some(name) != ceded);
         let stale = stale.map(String::from).collect();
         ceded.into_iter().for_each(|name| manifest.remove(name));
-        let plan = Plan { updates: std::mem::take(&mut lock(&self.updates)), stale };
+        let plan = Plan { updates: std::mem::take(&mut self.updates.lock()), stale };
         commit::commit(state, &mut manifest, plan, &self.survey, self.options, faults)
     }
 
     fn write_inventory(&self, tree: Tree) -> Result<()> {
         let own_name = tree.name_of(INVENTORY);
         let intact = self.intact(&own_name);
-        let (manifest, updates) = (self.manifest(), lock(&self.updates));
+        let (manifest, updates) = (self.manifest(), self.updates.lock());
         let is_listed = |name: &str| tree.holds(name) && name != own_name;
         let added = updates.keys().map(String::as_str).filter(|name| manifest.get(name).is_none());
         let mut names: Vec<_> = added.filter(|name| is_listed(name)).collect();
@@ -315,7 +318,7 @@ impl Output {
     }
 
     fn manifest(&self) -> RwLockReadGuard<'_, Manifest> {
-        self.manifest.read().unwrap_or_else(PoisonError::into_inner)
+        self.manifest.read()
     }
 
     /// The last build's record of a file, if nobody has touched the file since.
@@ -342,9 +345,9 @@ impl Output {
     /// Makes the folder on the stage that the file `name` goes in.
     fn prepare_folder(&self, state: &State, name: &str) -> io::Result<()> {
         let folder = url::folder(name);
-        if !lock(&self.staged_folders).contains(folder) {
+        if !self.staged_folders.lock().contains(folder) {
             fs::create_dir_all(state.stage.join(folder))?;
-            lock(&self.staged_folders).insert(folder.into());
+            self.staged_folders.lock().insert(folder.into());
         }
         Ok(())
     }
@@ -357,7 +360,7 @@ impl Output {
         if known.is_some_and(|(_, known)| known == record) {
             return Ok(());
         }
-        match lock(&self.updates).entry(name) {
+        match self.updates.lock().entry(name) {
             Entry::Occupied(taken) => Err(collision(taken.key())),
             Entry::Vacant(free) => {
                 free.insert(record);
@@ -380,7 +383,8 @@ fn replace(file: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::
     let mut draft = PathBuf::from(file);
     draft.as_mut_os_string().push(format!(".{}.draft", std::process::id()));
     let written = File::create_new(&draft).and_then(|mut draft| write(&mut draft));
-    written.and_then(|()| fs::rename(&draft, file)).inspect_err(|_| _ = fs::remove_file(&draft))
+    let moved = written.and_then(|()| Patience::default().retry(|| fs::rename(&draft, file)));
+    moved.inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
 fn is_same_content(a: File, b: File) -> io::Result<bool> {
@@ -416,11 +420,10 @@ fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
             "free some space and build again"
         }
         io::ErrorKind::InvalidFilename => "give the page a shorter or plainer name",
+        _ if busy::may_be_open(error) => {
+            "close the program that has this file open, and build again"
+        }
         _ => "check that the output folder can be written to, and that nothing else has this name",
     };
     Diagnostic::error(format!("cannot write output: {error}")).in_file(path).hint(hint)
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

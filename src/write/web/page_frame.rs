@@ -1,10 +1,11 @@
 //! The head and the foot of a page that has its own, in place of those that the format gives all.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::rebase::Snippet;
 use super::utility;
 use crate::base::digest::Digest;
+use crate::base::sync::Mutex;
 use crate::read::{self, PageId};
 use crate::site::Site;
 
@@ -30,7 +31,7 @@ impl PageFrames {
     /// `None` for a page that shares the site's.
     pub fn get(&self, site: &Site, page: PageId) -> Option<Arc<PageFrame>> {
         let source = site.parsed[page].expanded.frame.as_ref()?;
-        let mut kept = self.0[page].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = self.0[page].lock();
         kept.take_if(|kept| kept.source != *source);
         Some(kept.get_or_insert_with(|| PageFrame::new(source, site).into()).clone())
     }

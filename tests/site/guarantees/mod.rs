@@ -9,3 +9,4 @@ mod limits;
 mod output;
 mod ownership;
 mod text;
+mod windows;
