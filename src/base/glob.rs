@@ -9,7 +9,20 @@ use crate::base::limits;
 
 /// Whether `path` matches `pattern`. For many paths, make a [`Glob`] once.
 pub fn matches(pattern: &str, path: &str) -> bool {
-    pattern == path || pattern.contains(['*', '?', '[', '{']) && Glob::new(pattern).matches(path)
+    pattern == path || !is_literal(pattern) && Glob::new(pattern).matches(path)
+}
+
+/// A site's patterns meet each of its paths, often in a build script, where searching for any of
+/// several characters would take ten times as long as this loop.
+fn is_literal(pattern: &str) -> bool {
+    let mut rest = pattern.as_bytes();
+    while let [first, others @ ..] = rest {
+        if matches!(first, b'*' | b'?' | b'[' | b'{') {
+            return false;
+        }
+        rest = others;
+    }
+    true
 }
 
 /// A parsed pattern.

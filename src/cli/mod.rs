@@ -4,9 +4,9 @@
 //! Each command that builds sets up a [`Build`] and prints its report, and has no other way to.
 
 mod arguments;
-mod init;
+pub(crate) mod init;
 mod print;
-mod serve;
+pub(crate) mod serve;
 mod timings;
 
 use std::mem::ManuallyDrop;

@@ -74,7 +74,7 @@ fn default_branch_in_ci(repository: &Path) -> Option<String> {
     env::var("CI_DEFAULT_BRANCH").ok().filter(|_| is_here("CI_PROJECT_DIR"))
 }
 
-fn parse(listing: &str) -> Option<Commit> {
+pub fn parse(listing: &str) -> Option<Commit> {
     let (hash, date) = listing.strip_prefix("commit ")?.split_once('\n')?;
     Some(Commit { hash: hash.get(..7)?.into(), date: date.trim().into() })
 }

@@ -41,7 +41,7 @@ pub fn last_changes(
 }
 
 /// The day of the first commit in `log` that names each path, unless its parents are missing.
-fn parse(log: &str) -> HashMap<&str, Option<&str>> {
+pub fn parse(log: &str) -> HashMap<&str, Option<&str>> {
     let (mut days, mut day) = (HashMap::new(), None);
     for item in log.split(['\0', '\n']).filter(|item| !item.is_empty()) {
         match item.strip_prefix(COMMIT).map(|line| line.split_once(' ').unwrap_or((line, ""))) {

@@ -3,8 +3,8 @@
 //! What the user asked for goes in, and real paths come out. Only `cargo` and `git` are ever run,
 //! each only where it has something to say, and nothing in the project chooses what they execute.
 
-mod features;
-mod git;
+pub mod features;
+pub mod git;
 pub mod history;
 mod metadata;
 mod owner;
@@ -15,7 +15,7 @@ mod subject;
 mod target;
 #[cfg(test)]
 mod tests;
-mod versions;
+pub mod versions;
 
 use std::path::{Path, PathBuf};
 

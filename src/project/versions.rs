@@ -133,7 +133,7 @@ fn ask(repository: &Path, arguments: &[&str]) -> Result<String> {
 }
 
 /// The references in a listing that lead to commits, each name once.
-fn parse(listing: &str) -> Vec<Version> {
+pub fn parse(listing: &str) -> Vec<Version> {
     let version = |line: &str, place: &str| {
         let words: Vec<_> = line.split_whitespace().collect();
         let [reference, .., "commit", commit] = words[..] else { return None };
@@ -164,7 +164,7 @@ fn select<'a>(pattern: &str, all: &'a [Version]) -> Vec<&'a Version> {
 }
 
 /// Sorts as versions do: `v1.9`, `v1.10-rc.1`, `v1.10`, and last a name with no number.
-fn rank(name: &str) -> (bool, Vec<u64>, bool, Vec<(String, u64)>) {
+pub fn rank(name: &str) -> (bool, Vec<u64>, bool, Vec<(String, u64)>) {
     let is_digit = |c: char| c.is_ascii_digit();
     // The name of a package may stand in front, and may hold a digit too.
     let dotted = name.match_indices('.').find(|&(dot, _)| name[..dot].ends_with(is_digit));

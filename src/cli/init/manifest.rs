@@ -24,7 +24,7 @@ impl Manifest {
         Self::parse(file, text)
     }
 
-    fn parse(file: PathBuf, text: String) -> Result<Self> {
+    pub fn parse(file: PathBuf, text: String) -> Result<Self> {
         Ok(Self { root: value::from_toml(&text, &file)?, file, text })
     }
 

@@ -2,7 +2,7 @@
 //!
 //! No file is replaced, and the manifest only gains lines. What that rules out is left to the user.
 
-mod manifest;
+pub mod manifest;
 mod origin;
 
 use std::fs;

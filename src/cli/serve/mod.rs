@@ -10,7 +10,7 @@ mod files;
 mod http;
 mod moves;
 mod news;
-mod range;
+pub mod range;
 mod watch;
 
 use std::collections::HashSet;

@@ -6,7 +6,7 @@
 //! Results go into a [`Log`] on disk. A process that builds many times, as the preview does, also
 //! holds them in [`Memory`].
 
-mod log;
+pub mod log;
 mod memory;
 
 use std::any::type_name;

@@ -28,7 +28,8 @@ struct Folder {
     parent: Option<Rc<Folder>>,
 }
 
-struct Rule {
+/// One line of such a file.
+pub struct Rule {
     glob: Glob,
     /// Whether it describes a path from its own folder, rather than a name at any depth.
     is_anchored: bool,
@@ -84,7 +85,7 @@ impl Folder {
 }
 
 impl Rule {
-    fn parse(line: &str) -> Option<Self> {
+    pub fn parse(line: &str) -> Option<Self> {
         let line = if line.ends_with("\\ ") { line } else { line.trim_end_matches(' ') };
         let exception = line.strip_prefix('!');
         let pattern = exception.unwrap_or(line).trim_end_matches('/');
@@ -96,7 +97,7 @@ impl Rule {
         })
     }
 
-    fn matches(&self, path: &str, is_folder: bool) -> bool {
+    pub fn matches(&self, path: &str, is_folder: bool) -> bool {
         (is_folder || !self.needs_folder)
             && self.glob.matches(if self.is_anchored { path } else { url::file_name(path) })
     }

@@ -58,6 +58,7 @@ fn editions(settings: &Settings, path: &str) -> impl Iterator<Item = (Tree, Edit
 #[cfg(any(test, fuzzing))]
 pub fn exercise(text: &str) {
     _ = sass::meter::instrument("a.scss".as_ref(), text);
+    sass::salvage::exercise(text);
     for path in ["a.css", "a.html"] {
         let found = rebase::references(path, text);
         assert!(found.is_sorted_by(|a, b| a.0.end <= b.0.start), "{found:?}");

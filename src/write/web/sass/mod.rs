@@ -8,7 +8,7 @@
 mod child;
 mod compiler;
 pub(super) mod meter;
-mod salvage;
+pub(super) mod salvage;
 
 use std::path::{Path, PathBuf};
 

@@ -48,6 +48,20 @@ pub fn salvage(
     }
 }
 
+/// Rejects each `!` in `text` in turn, and panics if leaving a rule out moves a line.
+#[cfg(any(test, fuzzing))]
+pub fn exercise(text: &str) {
+    let file = Path::new("a.scss");
+    let compile = |mended: &Mended| {
+        let left = mended.get(file).map_or(text, String::as_str);
+        assert_eq!(left.matches('\n').count(), text.matches('\n').count());
+        let place = |at| crate::Location::offset(file, left, at);
+        left.find('!')
+            .map_or(Ok(left.into()), |at| Err(Diagnostic::error("selector").at(place(at))))
+    };
+    _ = salvage(compile, |_| Some(text.into()), &mut Vec::new());
+}
+
 enum Remedy {
     Repaired,
     LeftOut,
