@@ -80,6 +80,13 @@ pub struct Parts<'a> {
     pub fragment: Option<&'a str>,
 }
 
+impl Parts<'_> {
+    /// The path in a site that it names.
+    pub fn decoded_path(self) -> String {
+        composed(&decode(self.path)).into_owned()
+    }
+}
+
 /// Splits a URL at its `?` and `#`.
 pub fn split(url: &str) -> Parts<'_> {
     let (rest, fragment) =

@@ -14,6 +14,7 @@ mod manuscript;
 mod mdbook;
 mod model;
 mod name;
+mod paths;
 mod plain;
 mod redirects;
 mod setup;
@@ -31,4 +32,5 @@ pub use self::model::{
     Asset, Content, Destination, Entry, Expand, Frame, Kind, Page, PageId, Redirect, Sources,
 };
 pub use self::name::label;
+pub use self::paths::{Origin, Owner, Paths, Place};
 pub use self::setup::{Original, OriginalPage, Setup};

@@ -110,6 +110,14 @@ pub struct Page {
     pub has_sidebar: bool,
 }
 
+impl Page {
+    /// The URL that its front matter gives for link previews, as jekyll-seo-tag reads that.
+    pub fn image(&self) -> Option<&str> {
+        let image = self.front_matter.get("image");
+        image.as_str().or(image.get("path").as_str()).map(str::trim).filter(|url| !url.is_empty())
+    }
+}
+
 /// A file that is published as it is, or after one conversion.
 #[derive(Clone, Debug)]
 pub struct Asset {

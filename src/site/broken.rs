@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Links, Resolver};
+use super::{Links, Resolver, Routes};
 use crate::base::diagnostic::{Diagnostic, closest};
 use crate::base::url;
 use crate::document::Link;
+use crate::project::settings::Settings;
 use crate::read::PageId;
 
 pub const ALLOW_HINT: &str =
@@ -66,19 +67,37 @@ fn missing(
     let meant = may_suggest.then(|| {
         let wanted = url::join(url::folder(source), path)
             .unwrap_or_else(|| path.trim_start_matches("../").into());
-        let name = url::file_name(&wanted);
-        let namesakes = routes.paths().filter(|known| url::file_name(known) == name);
-        closest(&wanted, routes.paths()).or_else(|| namesakes.min())
+        let name = own_name(&wanted);
+        let namesakes = routes.paths.all().filter(|known| own_name(known) == name);
+        closest(&wanted, routes.paths.all()).or_else(|| namesakes.min())
     });
     let (message, hint) = match link.embedded {
         true => (format!("missing file `{}`", link.url), "add the file, or correct the path"),
         false => (format!("broken link `{}`", link.url), ALLOW_HINT),
     };
-    Diagnostic::warning(message).hint(meant.flatten().map_or(hint.into(), |meant| {
+    let suggestion = meant.flatten().map(|meant| {
         let mut url = String::new();
         url::push_relative(&mut url, source, meant);
         format!("did you mean `{url}`?")
-    }))
+    });
+    let base = base_hint(&resolver.settings, routes, path);
+    Diagnostic::warning(message).hint(base.or(suggestion).unwrap_or(hint.into()))
+}
+
+/// The name of a file, or of its folder if it is an index, since any folder may have one of those.
+fn own_name(path: &str) -> &str {
+    let stem = url::file_name(url::split_extension(path).0);
+    match ["index", "readme", ""].iter().any(|index| stem.eq_ignore_ascii_case(index)) {
+        true => url::file_name(url::folder(path).trim_end_matches('/')),
+        false => url::file_name(path),
+    }
+}
+
+/// A hint for a path from the root that would be found if its first folder were the base path.
+pub fn base_hint(settings: &Settings, routes: &Routes, path: &str) -> Option<String> {
+    let (base, rest) = path.strip_prefix('/')?.split_once('/')?;
+    (settings.baseurl.is_empty() && !rest.is_empty() && routes.serves(rest))
+        .then(|| format!("if the site is served under `/{base}`, set `baseurl` to that"))
 }
 
 fn anchor(

@@ -20,15 +20,12 @@ pub use self::linker::{Edition, Linker, Target, is_offline};
 pub use self::navigation::{Navigation, Node, NodeId};
 pub use self::redirects::Stub;
 pub use self::resolve::{Links, Resolver};
-pub use self::routes::{Origin, Routes};
+pub use self::routes::Routes;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::url::Route;
 use crate::document::{Document, Facts, Parsed};
 use crate::project::settings::Settings;
 use crate::read::{Asset, Page, PageId, Sources};
-
-/// The page that lists every other, for readers without scripts.
-pub const CONTENTS: &str = "toc.html";
 
 /// Everything that is known about a site before any of it is written.
 pub struct Site {
@@ -112,14 +109,14 @@ impl Site {
     }
 
     pub fn asset_count(&self) -> usize {
-        self.routes.assets.len() + self.borrowed.len()
+        self.routes.paths.assets.len() + self.borrowed.len()
     }
 
     /// One of the [`assets`](Self::assets), by its position.
     pub fn asset(&self, index: usize) -> &Asset {
-        match self.routes.assets.get(index) {
+        match self.routes.paths.assets.get(index) {
             Some(&own) => &self.sources.assets[own],
-            None => &self.borrowed[index - self.routes.assets.len()],
+            None => &self.borrowed[index - self.routes.paths.assets.len()],
         }
     }
 

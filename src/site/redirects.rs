@@ -3,14 +3,13 @@
 use foldhash::{HashMap, HashMapExt};
 use indexmap::IndexMap;
 
-use super::Target;
-use super::broken::ALLOW_HINT;
-use super::routes::{Origin, Owner, Routes};
+use super::broken::{ALLOW_HINT, base_hint};
+use super::{Routes, Target};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::url::{self, Parts, Route};
 use crate::project::settings::Settings;
-use crate::read::{Destination, PageId, Redirect, Sources};
+use crate::read::{Destination, Origin, Owner, PageId, Paths, Redirect, Sources};
 
 /// Old ids, without the `#`, and where each now leads.
 pub type Fragments = Vec<(String, Target)>;
@@ -34,7 +33,7 @@ pub fn settle(
     routes: &mut Routes,
     faults: &mut Vec<Diagnostic>,
 ) -> (Vec<Stub>, HashMap<PageId, Fragments>) {
-    let claimed = claim(sources, routes, faults);
+    let claimed = claim(sources, &mut routes.paths, faults);
     let mut hops = HashMap::new();
     for (&file, redirect) in &claimed {
         let target = destination(settings, redirect, routes, faults);
@@ -46,9 +45,9 @@ pub fn settle(
             continue;
         };
         let entry = (fragment.clone(), destination(settings, redirect, routes, faults));
-        match (hops.get_mut(file), routes.owner(file)) {
+        match (hops.get_mut(file), routes.paths.owner(file)) {
             (Some(hop), _) => hop.fragments.push(entry),
-            (None, Some(&Owner::Page(page))) => moved.entry(page).or_default().push(entry),
+            (None, Some(Owner::Page(page))) => moved.entry(page).or_default().push(entry),
             (None, _) => {
                 let message =
                     format!("a fragment of `{file}` is redirected, but there is no such page");
@@ -75,7 +74,7 @@ pub fn settle(
         shorten(&mut stub.fragments);
         // A short address such as `/chat` stays in links, so that there is one place to change it.
         if !matches!(stub.target, Target::Elsewhere(_)) && stub.fragments.is_empty() {
-            routes.settle(file, stub.target.clone());
+            routes.shortcuts.insert(file.into(), stub.target.clone());
         }
         stubs.push(stub);
     }
@@ -118,22 +117,18 @@ fn follow(
     None
 }
 
-fn claim<'a>(
-    sources: &'a Sources,
-    routes: &mut Routes,
-    faults: &mut Vec<Diagnostic>,
-) -> Claimed<'a> {
+fn claim<'a>(sources: &'a Sources, paths: &mut Paths, faults: &mut Vec<Diagnostic>) -> Claimed<'a> {
     let mut claimed = Claimed::default();
     for redirect in sources.redirects.iter().filter(|redirect| redirect.fragment.is_none()) {
         let file = redirect.from.file.as_str();
-        let rival = match routes.claim(file, Owner::Redirect(None), &redirect.origin.file, faults) {
+        let rival = match paths.claim(file, Owner::Redirect, &redirect.origin.file, faults) {
             Ok(()) => {
                 claimed.insert(file, redirect);
                 continue;
             }
             // The old address already leads where it should.
             Err(Owner::Page(page)) if redirect.to == Destination::Page(page) => continue,
-            Err(Owner::Redirect(_))
+            Err(Owner::Redirect)
                 if claimed.get(file).is_some_and(|first| first.to == redirect.to) =>
             {
                 continue;
@@ -141,7 +136,7 @@ fn claim<'a>(
             Err(Owner::Page(page)) => format!("the page `{}`", sources.pages[page].path),
             Err(Owner::Asset) => "a static file".into(),
             // Other tools let one of the two win in silence, so sites have these.
-            Err(Owner::Redirect(_)) => {
+            Err(Owner::Redirect) => {
                 let first = match claimed.get(file).map(|first| &first.to) {
                     Some(&Destination::Page(page)) => &sources.pages[page].path,
                     Some(Destination::Url(url)) => url,
@@ -207,7 +202,9 @@ fn destination(
             "the redirect from `{}` leads to `{written}`, which does not exist",
             redirect.from.file
         );
-        faults.push(Diagnostic::warning(message).at(redirect.origin.clone()).hint(ALLOW_HINT));
+        let hint = base_hint(settings, routes, &path);
+        let warning = Diagnostic::warning(message).at(redirect.origin.clone());
+        faults.push(warning.hint(hint.unwrap_or(ALLOW_HINT.into())));
     }
     Target::Elsewhere(written.clone())
 }

@@ -1,13 +1,12 @@
 //! Finds what each link of a page means.
 //!
-//! [`Routes::find`] knows the site's own paths. A page's link may also be written from an included
+//! [`Routes`] knows the site's own paths. A page's link may also be written from an included
 //! file, lead to another file of the project, or name an id that has to be there.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use super::broken::{self, Broken};
-use super::routes::Origin;
 use super::{Api, Routes, Target, translated};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::Digest;
@@ -16,7 +15,7 @@ use crate::disk::cache::Cache;
 use crate::disk::input::{Input, real_path};
 use crate::document::{Link, Parsed};
 use crate::project::settings::Settings;
-use crate::read::{Asset, Content, PageId, Sources};
+use crate::read::{Asset, Content, Origin, PageId, Sources};
 
 const MEDIA: [&str; 11] =
     ["apng", "avif", "gif", "ico", "jpeg", "jpg", "mp4", "png", "svg", "webm", "webp"];
@@ -101,7 +100,7 @@ impl Lookup<'_> {
             return (routes.by_full_url(written).unwrap_or_else(as_written), fault);
         }
         let parts = url::split(written);
-        let path = url::composed(&url::decode(parts.path)).replace('\\', "/");
+        let path = parts.decoded_path().replace('\\', "/");
         if let Some(target) = self.in_site(link, &path) {
             return self.check_fragment(target.with(parts), parts);
         }
@@ -149,8 +148,7 @@ impl Lookup<'_> {
         let (page, routes) = (&self.site.sources.pages[self.page], &self.site.routes);
         let written_in = self.written_in(link);
         let included = (*written_in != *page.file).then(|| self.source_path(written_in)).flatten();
-        let from =
-            Origin { source: &page.path, file: &page.route.file, included: included.as_deref() };
+        let from = Origin { included: included.as_deref(), ..Origin::page(page) };
         routes.find(from, path).or_else(|| {
             // A path may leave the content folder and come back, as in an included README.
             // A translation may also have been written for the folder that it is really in.

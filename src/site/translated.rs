@@ -1,10 +1,10 @@
 //! What links mean in a site with several languages or versions.
 
-use super::{Origin, Routes, Site, Target};
+use super::{Routes, Site, Target};
 use crate::base::url;
 use crate::document::Parsed;
 use crate::project::settings::Settings;
-use crate::read::{Original, OriginalPage, Page, PageId};
+use crate::read::{Origin, Original, OriginalPage, Page, PageId};
 
 impl Site {
     /// What its translations need to know of it.

@@ -15,9 +15,9 @@ fn front_matter_gives_a_page_its_own_tags() {
                 "title: E; canonical_url: https://example.com/?a&b; image: { path: /f.png }",
                 "",
             )
-            .page("g.md", "title: G; lang: no; canonical_url: /e.html", "")
+            .page("g.md", "title: G; lang: no; canonical_url: e.md", "")
             .file("a/c d.png", "");
-        let built = site.build();
+        let built = site.build().reports(&["e.md", "`/f.png`, is not in the site"]);
         for (page, part) in [
             ("x/y/index.html", "<html lang=\"ar-EG\" dir=\"rtl\""),
             ("x/y/index.html", "\"og:image\" content=\"https://example.org/docs/a/c%20d.png\""),

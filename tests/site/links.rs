@@ -205,3 +205,15 @@ fn a_step_too_many_upwards_is_not_taken_for_a_neighbouring_site() {
     let site = Site::plain().file("index.md", "[a](../view/a.md)").file("view/a.md", "# A");
     site.build().reports(&["../view/a.md", "did you mean `view/a.md`?"]);
 }
+
+#[test]
+fn a_hint_names_the_base_path_and_takes_no_index_for_another() {
+    let built = Site::plain()
+        .file("trifold.toml", "redirects = { 'old.html' = '/book/intro/setup.html' }")
+        .file("index.md", "[a](/book/intro/setup.html)\n[b](first-steps-with-clay/index.html)")
+        .file("intro/setup.md", "")
+        .build()
+        .reports(&["index.md:1", "served under `/book`"])
+        .reports(&["trifold.toml:1", "served under `/book`"]);
+    built.reports(&["index.md:2", "correct it"]);
+}

@@ -18,6 +18,9 @@ use crate::base::url;
 use crate::base::words::{OwnWord, Words};
 use crate::project::package::Package;
 
+/// The page that lists every other, for readers without scripts.
+pub const CONTENTS: &str = "toc.html";
+
 /// The settings of one site. Text is plain unless a field says that it is HTML.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize)]
 pub struct Settings {
@@ -244,14 +247,15 @@ impl Settings {
         self.right_to_left.unwrap_or_else(|| runs_right_to_left(&self.language))
     }
 
-    /// Whether the site gets this file for hosts and crawlers, if it has none of its own.
+    /// Whether trifold adds a file at `path`, if the site has none of its own.
     pub fn adds_file(&self, path: &str) -> bool {
         match path {
             // A sitemap must give full URLs.
             "sitemap.xml" => !self.url.is_empty() && self.variant.version.is_none(),
             // Crawlers look for it only at the root of a host.
             "robots.txt" => self.baseurl.is_empty(),
-            _ => path == "llms.txt" || self.not_found.iter().any(|file| file == path),
+            "llms.txt" | CONTENTS => true,
+            _ => self.not_found.iter().any(|file| file == path),
         }
     }
 

@@ -1,16 +1,18 @@
 //! Chooses a site's format, merges its settings, and takes the format through its steps.
 
+mod clues;
 pub(super) mod draft;
 mod ignored;
 mod languages;
 mod manuscripts;
 mod selection;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::clues::Clues;
 use self::draft::Marker;
-pub use self::ignored::Clues;
 use self::ignored::Held;
 use self::languages::Languages;
 pub use self::languages::{Original, OriginalPage};
@@ -204,34 +206,8 @@ impl Setup {
         cache: &Cache,
         faults: &mut Vec<Diagnostic>,
     ) -> Result<Sources> {
-        let (manuscripts, input) = (material.manuscripts.clone(), material.input);
-        let arrange = |mut manuscripts: Vec<&Manuscript>, assets: &[Asset]| {
-            let mut faults = Vec::new();
-            manuscripts.retain(|manuscript| {
-                let marker = Marker::of(manuscript).filter(|_| !listing.shows_drafts);
-                marker.inspect(|marker| faults.extend(marker.note(manuscript))).is_none()
-            });
-            let material = Material { manuscripts, assets, ..material };
-            (self.format.arrange(material, &mut faults), faults)
-        };
-        let mut arranged = arrange(manuscripts.clone(), &listing.assets);
-        let mut held = Held::new(listing, &self.settings, &self.dialect, input);
-        if let (Ok(sources), _) = &arranged {
-            let (texts, assets) = held.release(sources, &manuscripts, |Found { path, file }| {
-                // Its gist is no part of the key, so an edit to it has to count as a wider change.
-                _ = input.admit(file);
-                self.read(listing, (path, file), input, cache, faults).manuscript.clone()
-            });
-            if !texts.is_empty() || !assets.is_empty() {
-                let mut manuscripts: Vec<_> = manuscripts.into_iter().chain(&texts).collect();
-                if !texts.is_empty() {
-                    manuscripts.sort_by_key(|&text| (text.generated, &text.path));
-                }
-                arranged = arrange(manuscripts, &[&listing.assets[..], &assets].concat());
-            }
-        }
-        faults.extend(arranged.1.into_iter().chain(held.note(&self.folder)));
-        let mut sources = arranged.0?;
+        let input = material.input;
+        let mut sources = self.arrange_with_linked(material, listing, cache, faults)?;
         if sources.pages.is_empty() {
             let fault = Diagnostic::error("there are no pages here").in_file(&self.folder);
             return Err(fault.hint(
@@ -245,9 +221,6 @@ impl Setup {
                 Diagnostic::error(message).hint("check what is excluded, or lower `min-pages`")
             );
         }
-        for (from, to, origin) in &self.requests.redirects {
-            sources.redirects.extend(Redirect::to_url(from, to, origin.clone(), faults));
-        }
         if let Some(repository) = project.repository.as_ref().filter(|_| self.settings.last_updated)
         {
             let days = history::last_changes(repository, &self.folder, faults);
@@ -257,5 +230,50 @@ impl Setup {
         }
         diagrams::plan(&mut sources.assets);
         Ok(sources)
+    }
+
+    /// Has the format arrange the site without its drafts, and with the ignored files that it
+    /// links to. Only the last arrangement's faults count.
+    fn arrange_with_linked(
+        &self,
+        material: Material,
+        listing: &Listing,
+        cache: &Cache,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Sources> {
+        let input = material.input;
+        let mut held = Held::new(listing, &self.settings, &self.dialect, input);
+        let (mut linked, mut assets) = (Vec::new(), Cow::from(material.assets));
+        loop {
+            let (mut met, mut manuscripts) = (Vec::new(), material.manuscripts.clone());
+            if !linked.is_empty() {
+                manuscripts.extend(&linked);
+                manuscripts.sort_by_key(|&text| (text.generated, &text.path));
+            }
+            manuscripts.retain(|manuscript| {
+                let marker = Marker::of(manuscript).filter(|_| !listing.shows_drafts);
+                marker.inspect(|marker| met.extend(marker.note(manuscript))).is_none()
+            });
+            let whole = Material { manuscripts: manuscripts.clone(), assets: &assets, ..material };
+            let arranged = self.format.arrange(whole, &mut met).map(|mut sources| {
+                for (from, to, origin) in &self.requests.redirects {
+                    sources.redirects.extend(Redirect::to_url(from, to, origin.clone(), &mut met));
+                }
+                sources
+            });
+            let read = |Found { path, file }: &Found| {
+                // Its gist is no part of the key, so an edit to it has to count as a wider change.
+                _ = input.admit(file);
+                self.read(listing, (path, file), input, cache, faults).manuscript.clone()
+            };
+            let sources = arranged.as_ref().ok();
+            let Some(more) = sources.and_then(|sources| held.release(sources, &manuscripts, read))
+            else {
+                faults.extend(met.into_iter().chain(held.note(&self.folder)));
+                return arranged;
+            };
+            linked.extend(more.manuscripts);
+            assets.to_mut().extend(more.assets);
+        }
     }
 }

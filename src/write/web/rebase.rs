@@ -11,7 +11,8 @@ use crate::base::digest::Digest;
 use crate::base::url::{self, Route};
 use crate::disk::output::Output;
 use crate::document::urls;
-use crate::site::{Edition, Linker, Origin, Routes, Site, Target};
+use crate::read::Origin;
+use crate::site::{Edition, Linker, Routes, Site, Target};
 
 /// Where the path of a URL stands in a file, and that path as written.
 pub type Reference = (Range<usize>, String);
@@ -123,7 +124,7 @@ impl Snippet {
 
 /// What a path in the file `from` leads to, if that is a file of the site's own.
 fn resolve(routes: &Routes, from: &str, written: &str) -> Option<Target> {
-    match routes.find(Origin::file(from), &url::composed(&url::decode(written)))? {
+    match routes.follow(Origin::file(from), written)? {
         Target::File { path, .. } if !routes.is_taken(&path) => None,
         // A redirect may add a fragment or leave the site, and only the path is replaced.
         Target::Elsewhere(_) | Target::Page { fragment: Some(_), .. } => None,

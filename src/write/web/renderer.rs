@@ -7,7 +7,7 @@ use minijinja::Value;
 use super::components::Extra;
 use super::frame::{self, Frame};
 use super::view::{Subject, View};
-use super::{ASSETS, Bundle, Engine, NOT_FOUND, Theme, check, crawlers, editions, rebase};
+use super::{ASSETS, Bundle, Engine, NOT_FOUND, Theme, check, crawlers, editions, rebase, seo};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
 use crate::base::url::Route;
@@ -65,9 +65,13 @@ impl Renderer {
 
     /// Writes all that is neither a page nor an asset of the site.
     pub fn extras(&self, output: &Output, faults: &mut Vec<Diagnostic>) -> Result<()> {
-        check::frame(&self.site, self.theme(), faults);
-        faults.extend(check::snippets(&self.site, &self.frame));
-        faults.extend(check::names(&self.site));
+        let site = &self.site;
+        output.cache.recall(site.navigation.key.and(site.api.key), faults, |faults| {
+            check::frame(site, self.theme(), faults);
+            faults.extend(seo::missing_images(site));
+        });
+        faults.extend(check::snippets(site, &self.frame));
+        faults.extend(check::names(site));
         let contents = self.frame.key.and(self.frame.sidebar.whole_digest);
         self.write_bundle(contents, output)?;
         let branch = self.frame.key.and(self.frame.sidebar.branch_digest(None));

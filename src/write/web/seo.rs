@@ -2,9 +2,10 @@
 //!
 //! The keys are those of jekyll-seo-tag, and count in every format.
 
+use crate::base::diagnostic::Diagnostic;
 use crate::base::url;
-use crate::read::Page;
-use crate::site::Site;
+use crate::read::{Origin, Page};
+use crate::site::{Edition, Site};
 
 /// The language that a page gives as `lang`.
 pub fn language(page: &Page) -> Option<String> {
@@ -16,25 +17,41 @@ pub fn language(page: &Page) -> Option<String> {
 
 /// The URL that a page gives as `canonical_url`.
 pub fn canonical(site: &Site, page: &Page) -> Option<String> {
-    address(site, page, page.front_matter.get("canonical_url").as_str()?)
+    let written = page.front_matter.get("canonical_url").as_str()?.trim();
+    address(site, page, Some(written).filter(|written| !written.is_empty())?)
 }
 
-/// The URL of the picture that a page gives as `image`, or as `path` under that.
+/// The URL of the picture that a page gives for link previews.
 pub fn image(site: &Site, page: &Page) -> Option<String> {
-    let image = page.front_matter.get("image");
-    address(site, page, image.as_str().or(image.get("path").as_str())?)
+    address(site, page, page.image()?)
+}
+
+/// A note for each picture that pages give for previews and that the site lacks. It is no warning,
+/// because a site's own layout may put a folder in front of that value.
+pub fn missing_images(site: &Site) -> impl Iterator<Item = Diagnostic> {
+    let mut seen = foldhash::HashSet::default();
+    site.pages().iter().filter_map(move |page| {
+        let written = page.image().filter(|written| !url::is_external(written))?;
+        let is_missing = site.routes.follow(Origin::page(page), written).is_none()
+            && !site.settings.allows_link(written);
+        (is_missing && seen.insert(written)).then(|| {
+            Diagnostic::note(format!("the `image` for previews, `{written}`, is not in the site"))
+                .in_file(&page.file)
+                .hint("give its path from this page, or from the root with a `/` in front")
+        })
+    })
 }
 
 /// A URL as it must be given outside the site.
 fn address(site: &Site, page: &Page, written: &str) -> Option<String> {
-    let written = Some(written.trim()).filter(|written| !written.is_empty())?;
     if url::is_external(written) {
         return Some(written.into());
     }
-    let (path, suffix) = written.split_at(url::split(written).path.len());
-    let from = |file| url::join(url::folder(file), &url::decode(path));
-    // Jekyll starts from the page's URL, but a picture usually lies beside the page's source.
-    let path =
-        from(&page.path).filter(|path| site.has_file(path)).or_else(|| from(&page.route.file));
-    Some(site.settings.absolute_url(&path?) + suffix)
+    // As Jekyll does, take a path that the site lacks from the page's own address.
+    let unknown = || {
+        let path = url::join(url::folder(&url::encode(&page.route.file)), written)?;
+        Some(site.target(&format!("/{path}")))
+    };
+    let target = site.routes.follow(Origin::page(page), written).or_else(unknown)?;
+    Some(site.linker(Edition::Absolute, &page.route).url(&target))
 }

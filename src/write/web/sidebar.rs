@@ -10,8 +10,9 @@ use std::sync::Arc;
 use super::ASSETS;
 use crate::base::digest::Digest;
 use crate::base::{escape, url};
+use crate::project::settings::CONTENTS;
 use crate::read::{Kind, PageId};
-use crate::site::{CONTENTS, Linker, Navigation, NodeId, Site, Target};
+use crate::site::{Linker, Navigation, NodeId, Site, Target};
 
 /// The most rows that a branch shows of one list.
 const WINDOW: usize = 30;

@@ -96,6 +96,47 @@ fn an_included_file_or_a_variable_can_name_a_file() {
 }
 
 #[test]
+fn a_link_that_finds_another_file_or_is_never_shown_names_nothing() {
+    let site = Site::jekyll("")
+        .file(".gitignore", "plan/\nnotes.html\nold.html\nlater.md\n")
+        .page("index.md", "title: Home", "[a](plan) [b](notes.html) [c](old.html)")
+        .page("plan.md", "title: Plan; redirect_from: /old.html", "")
+        .page("notes.md", "title: Notes", "{% comment %}[d](later.md){% endcomment %}");
+    ["plan/index.md", "notes.html", "old.html", "later.md"]
+        .iter()
+        .for_each(|path| site.write(path, SECRET));
+    assert_eq!(site.build().clean().holding(SECRET), [""; 0]);
+}
+
+#[test]
+fn the_tags_of_a_page_that_was_named_can_name_another() {
+    let built = Site::jekyll("")
+        .file(".gitignore", "gen")
+        .page("index.md", "title: Home", "[a](gen/a.md)")
+        .page("gen/a.md", "title: A; next: b", "[b]({{ page.next }}.md)")
+        .page("gen/b.md", "title: B", "[c](c.md) {% if false %}[d](d.md){% endif %}")
+        .page("gen/c.md", "title: C", "")
+        .page("gen/d.md", "title: D", SECRET)
+        .build()
+        .clean();
+    assert!(built.has("gen/c.html"));
+    assert_eq!(built.holding(SECRET), [""; 0]);
+}
+
+#[test]
+fn a_redirect_or_the_image_for_previews_can_name_a_file() {
+    let built = Site::plain()
+        .file(".gitignore", "gen")
+        .file("trifold.toml", "redirects = { 'paper.html' = 'gen/paper.pdf' }")
+        .page("index.md", "image: gen/card.png", "")
+        .file("gen/paper.pdf", "")
+        .file("gen/card.png", "")
+        .build()
+        .clean();
+    assert!(built.has("gen/paper.pdf") && built.has("gen/card.png"));
+}
+
+#[test]
 fn sources_that_are_themselves_ignored_are_built() {
     let rules = ["/docs\n*.env\n", "*\n!*/\n!*.md\n"];
     for site in rules.into_iter().flat_map(|rules| everywhere(Site::plain, rules)) {
