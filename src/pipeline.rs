@@ -1,7 +1,7 @@
 //! The whole task graph. Each task is one call into another module.
 //!
 //! ```text
-//! Sources ──parse──▶ Documents ──link──▶ Site ──render──▶ Files ──commit──▶ three trees
+//! Sources ─expand─▶ Texts ─parse─▶ Documents ─link─▶ Site ─write─▶ Files ─commit─▶ three trees
 //! ```
 
 use std::path::PathBuf;
@@ -160,8 +160,13 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
     let scanned = graph.map("index", inputs, |(_, groups, _)| groups.count(), |_, (site, groups, output), group| {
         search::index(site, groups, group, output)
     });
-    let search = graph.task("search", (site, groups, scanned, output), |_, (site, groups, scanned, output)| {
-        search::write(&site, &groups, &scanned, &output)
+    let spans = graph.task("spans", scanned, |_, scanned| Ok(search::spans(&scanned)));
+    let inputs = (site, groups, scanned, spans, output);
+    let merged = graph.map("merge", inputs, |(.., spans, _)| spans.len(), |_, (site, groups, scanned, spans, output), span| {
+        search::merge((site, groups, scanned), &spans[span], output)
+    });
+    let search = graph.task("search", (site, groups, scanned, merged, output), |_, (site, groups, scanned, merged, output)| {
+        search::finish((&site, &groups, &scanned), &merged, &output)
     });
     let book = graph.task("chapters", (site, plan, setup, commit), |cx, (site, plan, setup, commit)| {
         Ok(site.settings.book.then(|| Book::new(site, &plan, &setup.dialect, (*commit).clone(), cx.notes())))

@@ -170,6 +170,11 @@ pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
     extensions.iter().any(|extension| extension.eq_ignore_ascii_case(found))
 }
 
+/// Whether a file with this name, which has lost its extension, stands for its folder.
+pub fn is_index_stem(stem: &str) -> bool {
+    stem.eq_ignore_ascii_case("index") || stem.eq_ignore_ascii_case("readme")
+}
+
 /// Whether a path names a Markdown file.
 pub fn is_markdown(path: &str) -> bool {
     has_extension(path, &["md", "markdown", "mdown", "mkd", "mkdn", "mkdown"])

@@ -9,6 +9,7 @@
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -86,6 +87,11 @@ impl Log {
         let entry = self.entries.get(&key)?;
         entry.is_wanted.store(true, Ordering::Relaxed);
         read(entry.header, &self.small, self.large.as_ref())
+    }
+
+    /// As [`get`](Self::get), for some of the bytes. Whether they are intact is not checked.
+    pub fn get_part(&self, key: Digest, part: Range<usize>) -> Option<Cow<'_, [u8]>> {
+        read_part(self.entries.get(&key)?.header, part, &self.small, self.large.as_ref())
     }
 
     pub fn keep(&self, key: Digest) {
@@ -197,17 +203,25 @@ fn entries(small: &[u8]) -> (DigestMap<Digest, Entry>, usize) {
 }
 
 fn read<'a>(header: Header, small: &'a [u8], large: Option<&Mutex<File>>) -> Option<Cow<'a, [u8]>> {
-    let bytes: Cow<_> = if header.length <= SMALL {
-        small[header.start as usize..][..header.length as usize].into()
-    } else {
-        // A damaged header may give any length.
-        let mut bytes = Vec::with_capacity(header.length.min(BUFFER as u64) as usize);
-        let mut file = large?.lock();
-        file.seek(SeekFrom::Start(header.start)).ok()?;
-        (&*file).take(header.length).read_to_end(&mut bytes).ok()?;
-        bytes.into()
-    };
+    let bytes = read_part(header, 0..header.length.try_into().ok()?, small, large)?;
     (checksum(header.key, &bytes) == header.checksum).then_some(bytes)
+}
+
+fn read_part<'a>(
+    header: Header,
+    part: Range<usize>,
+    small: &'a [u8],
+    large: Option<&Mutex<File>>,
+) -> Option<Cow<'a, [u8]>> {
+    if header.length <= SMALL {
+        return small[header.start as usize..][..header.length as usize].get(part).map(Cow::from);
+    }
+    // A damaged header may give any length.
+    let mut bytes = Vec::with_capacity(part.len().min(BUFFER));
+    let mut file = large?.lock();
+    file.seek(SeekFrom::Start(header.start.checked_add(part.start as u64)?)).ok()?;
+    (&*file).take(part.len() as u64).read_to_end(&mut bytes).ok()?;
+    (bytes.len() == part.len()).then_some(bytes.into())
 }
 
 fn checksum(key: Digest, bytes: &[u8]) -> u64 {

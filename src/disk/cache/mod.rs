@@ -10,7 +10,9 @@ pub mod log;
 mod memory;
 
 use std::any::type_name;
+use std::borrow::Cow;
 use std::convert::Infallible;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -99,8 +101,20 @@ impl Cache {
         }
     }
 
+    /// Stores bytes of which a later process may want only a few.
+    pub fn store_bytes(&self, key: Digest, bytes: &[u8]) {
+        if let Some(log) = self.log.get() {
+            log.append(typed::<[u8]>(key), bytes);
+        }
+    }
+
+    /// A part of such bytes. It may be damaged, so the caller must have a digest of it.
+    pub fn load_bytes(&self, key: Digest, part: Range<usize>) -> Option<Cow<'_, [u8]>> {
+        self.log.get()?.get_part(typed::<[u8]>(key), part)
+    }
+
     /// Says that a stored result is still wanted, although this build has not loaded it.
-    pub fn keep<T>(&self, key: Digest) {
+    pub fn keep<T: ?Sized>(&self, key: Digest) {
         if let Some(log) = self.log.get() {
             log.keep(typed::<T>(key));
         }
@@ -125,6 +139,6 @@ impl Cache {
 }
 
 /// One key may have a result of each type.
-fn typed<T>(key: Digest) -> Digest {
+fn typed<T: ?Sized>(key: Digest) -> Digest {
     key.and(Digest::of_bytes(type_name::<T>().as_bytes()))
 }

@@ -3,7 +3,7 @@
 //! An id is a hash of a page's path, or the next free one. So other pages keep theirs when one
 //! comes or goes, except for a rare collision, and when the site doubles in size.
 
-use super::content::{Item, Member, Subject};
+use super::content::{Content, Item, Member, Subject};
 use crate::base::digest::Digest;
 use crate::site::Site;
 
@@ -56,6 +56,11 @@ impl Groups {
     pub(super) fn members(&self, group: usize) -> &[Member] {
         let start = |group| self.members.partition_point(|member| member.id < group * GROUP_IDS);
         &self.members[start(group)..start(group + 1)]
+    }
+
+    /// What the index holds of each member of a group. This loads their documents.
+    pub(super) fn contents<'a>(&'a self, site: &'a Site, group: usize) -> Vec<Content<'a>> {
+        self.members(group).iter().map(|member| member.content(site)).collect()
     }
 
     pub(super) fn all(&self) -> &[Member] {

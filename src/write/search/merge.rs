@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::dictionary::Dictionary;
-use super::part::{Entry, Terms};
+use super::part::{Entry, Slice};
 use super::postings::push_page_step;
 use super::script::push_json;
 use super::stems::Stems;
@@ -33,8 +33,9 @@ pub struct Term<'a> {
 type Link<'a> = (Entry<'a>, Option<u32>);
 
 impl<'a> Merged<'a> {
-    pub fn new(groups: &[&'a Terms], buckets: Range<usize>, stems: &Stems) -> Self {
-        let (links, starts) = link(groups, buckets);
+    /// Merges the same buckets of each group.
+    pub fn new(groups: &'a [Slice], stems: &Stems) -> Self {
+        let (links, starts) = link(groups);
         let term = |start: u32| links[start as usize].0.term;
         let mut order: Vec<_> = starts
             .into_iter()
@@ -67,10 +68,10 @@ impl<'a> Merged<'a> {
 }
 
 /// The entries of all the groups, and where the first of each term is.
-fn link<'a>(groups: &[&'a Terms], buckets: Range<usize>) -> (Vec<Link<'a>>, Vec<u32>) {
+fn link<'a>(groups: &'a [Slice]) -> (Vec<Link<'a>>, Vec<u32>) {
     let (mut dictionary, mut links, mut starts) = (Dictionary::default(), Vec::new(), Vec::new());
     for group in groups.iter().rev() {
-        for entry in group.entries(buckets.clone()) {
+        for entry in group.entries() {
             let (id, here) = (dictionary.intern(entry.term), links.len() as u32);
             let later = starts.get_mut(id).map(|start| std::mem::replace(start, here));
             if later.is_none() {

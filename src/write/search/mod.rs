@@ -36,6 +36,7 @@ pub use self::content::Item;
 pub use self::groups::Groups;
 pub use self::part::Part;
 use self::script::Scripts;
+use self::shards::{Shards, Span};
 #[cfg(any(test, fuzzing))]
 pub use self::words::split as split_words;
 use crate::base::diagnostic::Result;
@@ -47,22 +48,44 @@ use crate::site::Site;
 pub fn index(site: &Site, groups: &Groups, group: usize, output: &Output) -> Result<Arc<Part>> {
     let members = groups.members(group);
     let keys: Vec<_> = members.iter().map(|member| member.key(site)).collect();
-    let part = output.cache.get_or_insert(Digest::of(&keys), || {
-        let contents: Vec<_> = members.iter().map(|member| member.content(site)).collect();
-        Part { terms: scanner::scan(&contents), runs: runs::Runs::new(&contents) }
+    let part = Part::cached(Digest::of(&keys), &output.cache, || {
+        let contents = groups.contents(site, group);
+        (scanner::scan(&contents), runs::Runs::new(&contents))
     });
     part.runs.write(site, members, &keys, &Scripts { settings: &site.settings, output })?;
     Ok(part)
 }
 
-/// Writes the rest of the index, from the part of each group in turn.
-pub fn write(site: &Site, groups: &Groups, parts: &[Arc<Part>], output: &Output) -> Result<()> {
+/// Divides the terms of all the groups into spans.
+pub fn spans(parts: &[Arc<Part>]) -> Vec<Span> {
+    shards::spans(&Vec::from_iter(parts.iter().map(|part| &part.terms)))
+}
+
+/// Writes the shards of one span.
+pub fn merge(
+    (site, groups, parts): (&Site, &Groups, &[Arc<Part>]),
+    span: &Span,
+    output: &Output,
+) -> Result<Arc<Shards>> {
+    let slice = |group: usize| {
+        let scan = || scanner::scan(&groups.contents(site, group));
+        parts[group].slice(span.buckets.clone(), &output.cache, scan)
+    };
+    let slices = || (0..parts.len()).map(slice).collect();
+    span.write(slices, &Scripts { settings: &site.settings, output })
+}
+
+/// Writes the rest of the index.
+pub fn finish(
+    (site, groups, parts): (&Site, &Groups, &[Arc<Part>]),
+    merged: &[Arc<Shards>],
+    output: &Output,
+) -> Result<()> {
     if !site.settings.search {
         return Ok(());
     }
     let scripts = Scripts { settings: &site.settings, output };
-    let terms: Vec<_> = parts.iter().map(|part| &part.terms).collect();
-    let (shards, terms_digest) = shards::write(&terms, &scripts)?;
+    let (shards, terms_digest) = shards::finish(merged, &scripts)?;
     let runs_digests: Vec<_> = parts.iter().map(|part| part.runs.digest).collect();
     let index = json!({
         "version": Digest::of(&(terms_digest, runs_digests)).short(),

@@ -9,6 +9,7 @@ use super::groups::GROUP_IDS;
 use super::part::{Entry, Terms};
 use super::postings::{self, LEVELS, MARK, PIECE, push_number, push_page_step, push_passage_step};
 use super::words::{self, BUCKETS, Kind};
+use crate::base::url;
 
 /// Nobody types a term with more bytes than this.
 const LONGEST_TERM: usize = 160;
@@ -114,8 +115,9 @@ impl Scanner {
 
     /// Adds the name of a file, or of its folder if it is an index. Other folders count as pieces.
     fn path(&mut self, path: &str) {
-        let is_index = |name: &&str| *name == "index" || name.eq_ignore_ascii_case("readme");
-        for (depth, name) in path.rsplit('/').skip_while(is_index).enumerate() {
+        for (depth, name) in
+            path.rsplit('/').skip_while(|name| url::is_index_stem(name)).enumerate()
+        {
             let count = if depth == 0 { words::phrase(name).1.min(9) as u8 } else { 0 };
             words::split(name, |term, _| _ = self.add(term, LABEL + IN_PATH + count));
         }

@@ -5,11 +5,12 @@
 
 use std::cell::LazyCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::merge::{Merged, Term};
-use super::part::Terms;
+use super::part::{Slice, Terms};
 use super::script::{Scripts, push_json};
 use super::stems::Stems;
 use super::words::BUCKETS;
@@ -26,9 +27,16 @@ const SHARD_BYTES: usize = 28 << 10;
 /// The bucket and the text at which a shard starts.
 pub type Start = (usize, String);
 
-/// What the cache keeps of a span. It is far smaller than the files.
+/// Neighbouring buckets, which are merged as one.
+pub struct Span {
+    pub buckets: Range<usize>,
+    /// Covers what all the groups have in them.
+    key: Digest,
+}
+
+/// What became of a span. It is far smaller than the files, and the cache keeps it.
 #[derive(Serialize, Deserialize)]
-struct Span {
+pub struct Shards {
     shards: Vec<Shard>,
     vocabulary: String,
 }
@@ -41,32 +49,48 @@ struct Shard {
     digest: Digest,
 }
 
-/// Writes the files that have changed. Returns where each shard starts, and a fingerprint of all.
-pub fn write(groups: &[&Terms], scripts: &Scripts) -> Result<(Vec<Start>, Digest)> {
-    let language = &scripts.settings.language;
-    let stems = Stems::new(language);
+/// Divides the buckets that hold any of the `groups`' terms.
+pub fn spans(groups: &[&Terms]) -> Vec<Span> {
     let (offsets, digests) = totals(groups);
-    let (mut starts, mut all, mut vocabulary) = (Vec::<Start>::new(), Vec::new(), String::new());
-    for buckets in spans(0..BUCKETS, &offsets) {
-        let merged = LazyCell::new(|| Merged::new(groups, buckets.clone(), &stems));
-        let key = Digest::of(&(&buckets, &digests[buckets.clone()], language));
-        let span = scripts.output.cache.get_or_insert(key, || Span::new(&merged, buckets.start));
-        for shard in &span.shards {
-            let bucket = shard.start.0;
-            let earlier = starts.iter().rev().take_while(|start| start.0 == bucket).count();
+    let span = |buckets: Range<usize>| Span {
+        key: Digest::of(&(&buckets, &digests[buckets.clone()])),
+        buckets,
+    };
+    halve(0..BUCKETS, &offsets).into_iter().map(span).collect()
+}
+
+impl Span {
+    /// Writes those of its files that have changed. `slices` gives its buckets in each group.
+    pub fn write<'a>(
+        &self,
+        slices: impl FnOnce() -> Vec<Slice<'a>>,
+        scripts: &Scripts,
+    ) -> Result<Arc<Shards>> {
+        let (language, slices) = (&scripts.settings.language, LazyCell::new(slices));
+        let merged = LazyCell::new(|| Merged::new(&slices, &Stems::new(language)));
+        let key = self.key.and(Digest::of_bytes(language.as_bytes()));
+        let made =
+            scripts.output.cache.get_or_insert(key, || Shards::new(&merged, self.buckets.start));
+        for (index, shard) in made.shards.iter().enumerate() {
+            let (bucket, before) = (shard.start.0, made.shards[..index].iter().rev());
+            let earlier = before.take_while(|other| other.start.0 == bucket).count();
             scripts.write_keyed(&format!("t{bucket}-{earlier}"), shard.digest, &|json| {
                 json.push(b'[');
                 json.extend_from_slice(merged.json(shard.terms.clone()));
                 json.push(b']');
             })?;
-            starts.push(shard.start.clone());
-            all.push(shard.digest);
         }
-        vocabulary.push_str(&span.vocabulary);
+        Ok(made)
     }
+}
+
+/// Writes the words of all spans. Returns where each shard starts, and a fingerprint of all.
+pub fn finish<'a>(spans: &'a [Arc<Shards>], scripts: &Scripts) -> Result<(Vec<&'a Start>, Digest)> {
+    let vocabulary: String = spans.iter().map(|span| &*span.vocabulary).collect();
     let key = Digest::of_bytes(vocabulary.as_bytes());
     scripts.write_keyed("words", key, &|json| push_json(json, &vocabulary))?;
-    Ok((starts, Digest::of(&all)))
+    let shards = || spans.iter().flat_map(|span| &span.shards);
+    Ok((shards().map(|shard| &shard.start).collect(), shards().map(|shard| shard.digest).collect()))
 }
 
 /// Over all the groups: how many bytes come before each bucket, and its fingerprint.
@@ -77,7 +101,7 @@ fn totals(groups: &[&Terms]) -> ([usize; BUCKETS + 1], [u64; BUCKETS]) {
         let mut bucket = 0;
         // An iterator would take many times as long in a build script.
         while bucket < BUCKETS {
-            offsets[bucket + 1] += own_offsets[bucket];
+            offsets[bucket + 1] += own_offsets[bucket] as usize;
             digests[bucket] ^= own_digests[bucket];
             bucket += 1;
         }
@@ -86,16 +110,16 @@ fn totals(groups: &[&Terms]) -> ([usize; BUCKETS + 1], [u64; BUCKETS]) {
 }
 
 /// Halves `buckets` until each span is small enough, and drops those that are empty.
-fn spans(buckets: Range<usize>, offsets: &[usize]) -> Vec<Range<usize>> {
+fn halve(buckets: Range<usize>, offsets: &[usize]) -> Vec<Range<usize>> {
     let (Range { start, end }, middle) = (buckets.clone(), buckets.start + buckets.len() / 2);
     match offsets[end] - offsets[start] {
         0 => Vec::new(),
         size if size <= SPAN_BYTES || middle == start => vec![buckets],
-        _ => [spans(start..middle, offsets), spans(middle..end, offsets)].concat(),
+        _ => [halve(start..middle, offsets), halve(middle..end, offsets)].concat(),
     }
 }
 
-impl Span {
+impl Shards {
     fn new(merged: &Merged, first_bucket: usize) -> Self {
         let shards = cut(merged, 0..merged.terms.len()).into_iter().map(|terms| {
             let (bucket, text) = match terms.start {
