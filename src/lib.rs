@@ -27,10 +27,11 @@
 //! # Phases
 //!
 //! 1. **Read:** the folder becomes pages, assets, redirects and an outline.
-//! 2. **Parse:** each page becomes HTML with holes for its links.
-//! 3. **Link:** every link is resolved once, which is also the link check.
-//! 4. **Render:** each tree fills the holes in its own way.
-//! 5. **Commit:** the files that changed move into place, and stale ones go.
+//! 2. **Expand:** includes, Liquid and transforms give each page its text.
+//! 3. **Parse:** each text becomes a tree, and that becomes a few facts and a body.
+//! 4. **Link:** every link is resolved from those facts, which is also the link check.
+//! 5. **Write:** the site, its offline copy, the search index and the book become files.
+//! 6. **Commit:** the files that changed move into place, and stale ones go.
 //!
 //! The phases overlap, as tasks of a [`schedule::Graph`].
 //!

@@ -9,6 +9,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use serde::{Deserialize, Serialize};
 
 use crate::base::boundary;
+use crate::base::digest::Digest;
 
 /// The result of a step that cannot go on after a fault.
 pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -118,6 +119,11 @@ impl Diagnostic {
             Some(right) => self.hint(format!("did you mean `{right}`?")),
             None => self,
         }
+    }
+
+    /// What tells it from other faults, and stays the same when an edit moves it down its page.
+    pub(crate) fn identity(&self) -> Digest {
+        Digest::of(&(&self.message, self.location.as_ref().map(|place| &place.file)))
     }
 
     /// Whether this is an error rather than a warning.

@@ -16,10 +16,13 @@ const NAMES: &str = "af Afrikaans|am አማርኛ|ar العربية|az Azərbayc
 
 /// The tags that can stand in for this one, in lower case, from itself to the most general.
 pub fn fallbacks(tag: &str) -> Vec<String> {
+    /// No real tag has more, and each would cost a copy of those before it.
+    const MOST_PARTS: usize = 8;
+
     let tag = tag.trim().to_ascii_lowercase().replace('_', "-");
-    let ends = tag.rmatch_indices('-').map(|(end, _)| end);
-    let mut tags: Vec<_> =
-        [tag.len()].into_iter().chain(ends).map(|end| tag[..end].to_owned()).collect();
+    let ends = tag.match_indices('-').map(|(end, _)| end).take(MOST_PARTS).chain([tag.len()]);
+    let mut tags: Vec<_> = ends.map(|end| tag[..end].to_owned()).collect();
+    tags.reverse();
     // These regions write traditional characters, and a bare `zh` stands for the simplified ones.
     if tags.iter().any(|tag| matches!(&**tag, "zh-tw" | "zh-hk" | "zh-mo")) {
         tags.insert(tags.len() - 1, "zh-hant".into());
@@ -43,6 +46,7 @@ mod tests {
         assert_eq!(fallbacks("pt_BR"), ["pt-br", "pt"]);
         assert_eq!(fallbacks("zh-TW"), ["zh-tw", "zh-hant", "zh"]);
         assert_eq!(fallbacks("zh-Hans-HK"), ["zh-hans-hk", "zh-hans", "zh"]);
+        assert_eq!(fallbacks(&"_".repeat(60_000)).len(), 9);
         let names = ["de-AT", "zh-TW", "xx", ""].map(native_name);
         assert_eq!(names, [Some("Deutsch"), Some("繁體中文"), None, None]);
     }

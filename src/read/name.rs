@@ -6,8 +6,7 @@ use crate::base::url::{self, Route};
 
 /// Whether a file stands for its folder.
 pub fn is_index(path: &str) -> bool {
-    let (stem, _) = url::split_extension(url::file_name(path));
-    stem.eq_ignore_ascii_case("index") || stem.eq_ignore_ascii_case("readme")
+    url::is_index_stem(url::split_extension(url::file_name(path)).0)
 }
 
 /// Splits `02-setup` into 2 and `setup`.

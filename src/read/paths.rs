@@ -220,8 +220,7 @@ impl Paths {
         let path = path.trim_end_matches('/');
         let is_page = url::is_markdown(path) || url::has_extension(path, &["html", "htm"]);
         let mut stem = if is_page { url::split_extension(path).0 } else { path };
-        if ["index", "readme"].iter().any(|index| url::file_name(stem).eq_ignore_ascii_case(index))
-        {
+        if url::is_index_stem(url::file_name(stem)) {
             stem = url::folder(stem).trim_end_matches('/');
         }
         let endings = [".md", ".html", ".markdown", "/index.md", "/readme.md", "/index.html"];

@@ -87,7 +87,7 @@ fn missing(
 /// The name of a file, or of its folder if it is an index, since any folder may have one of those.
 fn own_name(path: &str) -> &str {
     let stem = url::file_name(url::split_extension(path).0);
-    match ["index", "readme", ""].iter().any(|index| stem.eq_ignore_ascii_case(index)) {
+    match stem.is_empty() || url::is_index_stem(stem) {
         true => url::file_name(url::folder(path).trim_end_matches('/')),
         false => url::file_name(path),
     }

@@ -40,7 +40,7 @@ pub(super) fn build(
         return Some(Vec::new());
     }
     let facts = site.as_original();
-    let known: HashSet<_> = faults.iter().map(identity).collect();
+    let known: HashSet<_> = faults.iter().map(Diagnostic::identity).collect();
     let translate = |name: &String| {
         let variant = site.settings.variant.with_translation(Some(name));
         let output = output.folder(variant.folder(), job.cache.clone());
@@ -60,7 +60,7 @@ pub(super) fn build(
         });
         let found = found.into_iter().map(|fault| relocated(fault, &input));
         // A page that is not translated repeats the faults of its original.
-        let own = found.filter(|fault| !known.contains(&identity(fault)));
+        let own = found.filter(|fault| !known.contains(&fault.identity()));
         let labelled = |fault: Diagnostic| Diagnostic {
             message: format!("in `{name}`: {}", fault.message),
             ..fault
@@ -77,10 +77,6 @@ fn relocated(mut fault: Diagnostic, input: &Input) -> Diagnostic {
         place.file = input.actual(&place.file).into();
     }
     fault
-}
-
-fn identity(fault: &Diagnostic) -> Digest {
-    Digest::of(&(&fault.message, fault.location.as_ref().map(|place| &place.file)))
 }
 
 impl Coverage {

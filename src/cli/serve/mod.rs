@@ -165,19 +165,15 @@ impl<'a> Preview<'a> {
     }
 
     fn print(&mut self, verb: Option<&str>, report: &Report) {
-        // A warning is the same one when an edit has only moved it down its page.
-        let identity = |fault: &Diagnostic| {
-            Digest::of(&(&fault.message, fault.location.as_ref().map(|place| &place.file)))
-        };
         let is_news = |fault: &&Diagnostic| {
-            fault.is_error() && verb.is_some() || !self.warned.contains(&identity(fault))
+            fault.is_error() && verb.is_some() || !self.warned.contains(&fault.identity())
         };
         print::diagnostics(report.diagnostics().iter().filter(is_news));
         if report.changes.is_some() {
             if !self.is_partial {
                 self.warned.clear();
             }
-            self.warned.extend(report.diagnostics().iter().map(identity));
+            self.warned.extend(report.diagnostics().iter().map(Diagnostic::identity));
         }
         if let Some(verb) = verb.filter(|_| !self.flags.quiet) {
             print::summary(verb, report, None);

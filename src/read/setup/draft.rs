@@ -93,15 +93,16 @@ fn is_fence(line: &str) -> bool {
 }
 
 fn marks(key: &str, value: &Value) -> bool {
-    let is_among = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(key.trim()));
+    let key = key.trim().to_ascii_lowercase();
     let word = || value.to_text().map(|text| text.trim().to_ascii_lowercase()).unwrap_or_default();
     let is_no = || value.as_bool() == Some(false) || matches!(&*word(), "0" | "n");
-    if is_among(&["draft", "drafts", "is_draft", "is-draft", "isdraft", "unpublished"]) {
-        !is_no() && !matches!(&*word(), "" | "null" | "~")
-    } else {
+    match &*key {
+        "draft" | "drafts" | "is_draft" | "is-draft" | "isdraft" | "unpublished" => {
+            !is_no() && !matches!(&*word(), "" | "null" | "~")
+        }
         // Many sites give `published` a date.
-        is_among(&["published", "publish"])
-            && (is_no() || strsim::osa_distance(&word(), "false") == 1)
+        "published" | "publish" => is_no() || strsim::osa_distance(&word(), "false") == 1,
+        _ => false,
     }
 }
 
