@@ -13,6 +13,12 @@ const SHEET = { width: 627, height: 882 };
 const chain = Array.from({ length: 30 }, (_, step) => `S${step}`).join(" --> ");
 const sum = Array.from({ length: 30 }, (_, term) => `a_{${term}}`).join(" + ");
 
+/** A table whose last column has prose, which takes all the room that it is given. */
+function table(columns) {
+  const row = (word) => `${`|${word}`.repeat(columns - 1)}|${"A long remark. ".repeat(12)}|\n`;
+  return `${row("Heat")}${"|-".repeat(columns)}|\n${row("glaze")}`;
+}
+
 const site = buildSite({
   "index.md": `---
 keywords: [kiln]
@@ -30,6 +36,8 @@ graph TD
 \`\`\`
 
 ![Tall](tall.svg)
+
+${[7, 12, 16, 30].map(table).join("\n")}
 `,
   "tall.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="3000"/>',
 });
@@ -55,6 +63,17 @@ printed("formulas, diagrams and images fit one sheet", async (page) => {
     const { x, width, height } = await box.boundingBox();
     assert.ok(x >= 0 && x + width <= SHEET.width + 1 && height <= SHEET.height);
   }
+});
+
+printed("wide tables fit with their words whole", async (page) => {
+  const tables = await page.$$eval("table", (tables) =>
+    tables.map((table) => {
+      const word = document.createRange();
+      word.selectNodeContents(table.querySelector("td"));
+      return { right: table.getBoundingClientRect().right, lines: word.getClientRects().length };
+    }));
+  assert.deepEqual(tables.map(({ lines }) => lines), [1, 1, 1, 1]);
+  assert.ok(tables.every(({ right }) => right <= SHEET.width + 1));
 });
 
 printed("the index leads to its pages", async (page) => {
