@@ -33,7 +33,7 @@
 #let page-reference(number) = {
   let word = words.page_reference
   if not word.starts-with("（") { " " }
-  box(text(number-width: "tabular", kerning: false, numbered-as(word, number)))
+  box(text(number-width: "tabular", kerning: false, numbered-as(word, numeral(number))))
 }
 
 // Where a link to the web leads, in a book for print: in a note, or in brackets if it is in one.

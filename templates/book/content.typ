@@ -2,7 +2,7 @@
 
 #import "flow.typ": *
 
-#let heading-block(above, below, size, body, ..style) = block(above: above, below: below + extra-leading, sticky: true, {
+#let heading-block(above, below, size, body, ..style) = block(above: above + 2 * extra-leading, below: below + extra-leading, sticky: true, {
   set par(leading: title-leading, justify: false)
   text(size: size, weight: "semibold", ..style, body)
 })
@@ -58,7 +58,7 @@
 #let bullets = listed.with(list.with(indent: 0.4em, body-indent: 0.6em, marker: ([•], [–], [‣])))
 #let tasks = listed.with(list.with(indent: 0.3em, body-indent: 0pt, marker: none))
 #let numbered(is-tight, start, pattern, ..items) = listed(
-  enum.with(start: start, numbering: pattern, indent: 0.1em, body-indent: 0.55em),
+  enum.with(start: start, numbering: if site.digits == none { pattern } else { n => numeral(numbering(pattern, n)) }, indent: 0.1em, body-indent: 0.55em),
   is-tight,
   ..items,
 )
@@ -74,7 +74,7 @@
     set align(left)
     body
   }
-  block(width: 100%, fill: tint, inset: (x: inset, y: inset + 1pt), radius: 2pt, breakable: lines > 8, {
+  block(width: 100%, fill: tint, inset: (x: inset, y: inset + 1pt), radius: 2pt, breakable: lines > 10, {
     if columns < 40 { at(sizes.code) } else {
       layout(room => {
         let fitting = room.width / (0.603 * columns)
@@ -122,7 +122,7 @@
 #let rule() = block(width: 100%, spacing: 1.4em, align(center, line(length: 25%, stroke: hairline)))
 
 // `share` is how much of the line the table needs, and `scale` how far its type must shrink.
-#let data-table(columns, share, scale, is-short, ..cells) = block(width: share, breakable: not is-short, spacing: 1.3em, {
+#let data-table(columns, share, scale, is-short, ..cells) = align(center, block(width: share, breakable: not is-short, spacing: 1.3em, {
   // One height for all fonts puts the first lines of a row on one baseline.
   set text(size: sizes.table * scale, top-edge: 0.66 * sizes.table * scale)
   set par(leading: 0.52em + extra-leading, spacing: 0.8em + extra-leading, justify: false)
@@ -133,7 +133,7 @@
     stroke: (_, y) => if y > 0 { (top: hairline) },
     ..cells,
   ))
-})
+}))
 
 #let header-cell(..arguments) = table.cell(fill: luma(240), ..arguments)
 

@@ -11,6 +11,11 @@
 #let extra-leading = if site.script == none { 0em } else { 0.28em }
 #let title-leading = 0.46em + extra-leading
 
+// A number, or the text of one, in the digits of the book's language.
+#let numeral(number) = if site.digits == none { str(number) } else {
+  str(number).replace(regex("[0-9]"), digit => site.digits.codepoints().at(int(digit.text)))
+}
+
 // Letters that join cannot be spaced out.
 #let spaced-capitals(body, ..style) = text(tracking: if site.script == "arabic" { 0em } else { 0.12em }, ..style, upper(body))
 
@@ -21,6 +26,12 @@
 // A block that is given only the rest of its sheet, if moving to the next would leave a large gap.
 // It must fit the height that `layout` reports.
 #let fitted(body) = tagged("fitted", body)
+
+// Content within which no sheet ends.
+#let together(body) = block(width: 100%, breakable: false, body)
+
+// Content that leaves room on its last sheet for a caption of two lines.
+#let over-caption(body) = block(width: 100%, inset: (bottom: 40pt), body) + v(-40pt)
 
 // Sheets that are turned on their side, for a wide table. trifold sizes that for about 59 ems.
 #let landscape(body) = {

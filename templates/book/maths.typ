@@ -30,6 +30,19 @@
 })
 
 #let atop(above, below) = math.vec(delim: none, above, below)
+
+// A fraction whose bar is thicker than the font's. Typst strokes the bar as it would the letters.
+#let barred(thickness, above, below) = context {
+  let (paint, extra) = (text.fill, calc.clamp(thickness.em - 0.04, 0, 2))
+  // Each unseen line keeps a term 0.2 em further from the bar.
+  let apart(line, term) = range(calc.ceil(extra / 0.4)).fold(
+    text(fill: paint, stroke: none, term),
+    (term, _) => text(fill: rgb(0, 0, 0, 0), stroke: none, line(term)),
+  )
+  let fraction = math.frac(apart(math.underline, above), apart(math.overline, below))
+  text(stroke: if extra > 0 { extra * 1em + paint }, h(extra / 2 * 1em) + fraction + h(extra / 2 * 1em))
+}
+
 #let accent(mark, is-wide, body) = math.accent(body, mark, size: if is-wide { 100% } else { 0% })
 
 // Part of a formula in a box that is exactly as large, and has the same baseline.

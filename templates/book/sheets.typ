@@ -18,6 +18,19 @@
   // Fonts of these scripts disagree about the height of a capital, and lines would be uneven.
   set text(top-edge: 0.72em) if site.script != none
   show emph: set text(font: fonts.emphasis) if "emphasis" in fonts and site.script != none
+  set footnote(numbering: numeral) if site.digits != none
+  // A font's usual forms of these digits are the Persian ones, but some builds of Noto Naskh Arabic
+  // replace them with the Urdu ones in every language.
+  show: body => if site.language != "fa" { body } else {
+    show regex("[۰-۹]+"): set text(features: (locl: 0))
+    body
+  }
+  // An apostrophe in a Latin word is not the wide quotation mark of Chinese and Japanese.
+  show: body => if site.script != "cjk" { body } else {
+    let families = fonts.text.map(font => if type(font) == dictionary { font.name } else { font })
+    show regex("[A-Za-z]’[a-z]"): set text(font: families)
+    body
+  }
   show footnote.entry: set par(justify: false)
   set footnote.entry(separator: line(length: 25%, stroke: hairline), indent: 0pt, gap: 0.6em)
   show math.equation: set text(font: "New Computer Modern Math")
@@ -27,7 +40,9 @@
 #let cover() = {
   set par(leading: title-leading, justify: false)
   v(1fr)
-  tagged("title", block(below: 16pt, text(size: 32pt, weight: "semibold", fill: accent, site.title)))
+  // Chinese and Japanese can break anywhere, but a title that has spaces is better broken at those.
+  let title = if site.script == "cjk" { site.title.split(" ").map(box).join(" ") } else { site.title }
+  tagged("title", block(below: 16pt, text(size: 32pt, weight: "semibold", fill: accent, title)))
   line(length: 100%, stroke: 1.2pt + accent)
   if site.description != none {
     block(above: 16pt, par(text(size: 15pt, style: "italic", site.description)))
@@ -63,25 +78,27 @@
   let leader = box(width: 1fr, repeat(text(fill: luma(150), " .")))
   tagged("contents", for (index, (rank, depth, number, title, page, target)) in entries.enumerate() {
     let has-children = index + 1 < entries.len() and entries.at(index + 1).depth > depth
+    // The last sheet gets three lines at least.
+    let is-near-end = entries.len() - index in (2, 3)
     let is-main = depth == 0 and not is-flat
     if rank == "part" {
       tagged("entry:1", block(above: 2.1em, below: 0.9em, sticky: true, link(target, text(size: 12.5pt, weight: "semibold", fill: accent, {
         if number != none { numbered-as(words.part, number) + h(0.8em) }
         title
         h(1fr)
-        str(page)
+        numeral(page)
       }))))
       continue
     }
     let start = range(depth).map(gutter).sum(default: 0em)
     let hang = if number == none { 0em } else { gutter(depth) }
-    tagged("entry:" + str(depth + 1), block(above: extra-leading + if is-main { 1em } else { 0.58em }, below: 0pt, sticky: has-children, pad(
+    tagged("entry:" + str(depth + 1), block(above: extra-leading + if is-main { 1em } else { 0.58em }, below: 0pt, sticky: has-children or is-near-end, pad(
       ..if site.right-to-left { (right: start + hang, left: 2.4em) } else { (left: start + hang, right: 2.4em) },
       link(target, text(weight: if is-main { "semibold" } else { "regular" }, {
         if number != none { h(-hang) + box(width: hang, number) }
         title
         if is-main { h(1fr) } else { leader }
-        box(width: 2.4em, align(end, str(page)))
+        box(width: 2.4em, align(end, numeral(page)))
         h(-2.4em)
       })),
     )))
@@ -116,6 +133,6 @@
       if section == none { chapter } else { short(chapter) + h(1fr) + emph(short(section)) }
     })
   }
-  let foot = if kind != "divider" { align(center, text(size: 9.5pt, number)) }
+  let foot = if kind != "divider" { align(center, text(size: 9.5pt, numeral(number))) }
   page(header: head, header-ascent: 32%, footer: foot, [])
 }

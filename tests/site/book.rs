@@ -63,6 +63,17 @@ fn the_book_follows_the_sidebar() {
 }
 
 #[test]
+fn a_first_heading_does_not_repeat_the_title_of_its_page() {
+    let site = Site::book("", "- [Clay](a.md)\n- [Kilns](b.md)\n- [Ash](c.md)\n")
+        .file("c.md", "<nav>Menu</nav>\n\n# Ash\n## Oak\n")
+        .file("a.md", "## Clay\nDamp.\n## Wedging\n")
+        .file("b.md", "## Gas\n[Back](a.md#clay)\n## Wood\n");
+    let built = site.build().clean();
+    assert_eq!(outline(&built), "1 1 Clay; 2 Wedging; 1 2 Kilns; 2 Gas; 2 Wood; 1 3 Ash; 2 Oak");
+    assert_holds(&built, &[r#"<span id="ch-a-clay">"#]);
+}
+
+#[test]
 fn pages_outside_the_sidebar_come_last_unless_they_hide_from_search() {
     let site = Site::jekyll("")
         .page("a.md", "title: A; nav_exclude: true", "# A\n")
@@ -137,6 +148,18 @@ fn titles_stay_text_and_the_shell_can_be_replaced() {
     assert!(html(&site.build().clean()).starts_with("<main>1<article"));
     site.write("_theme/book/book.html", "\n{% if %}");
     site.build().fails(&["_theme/book/book.html:2"]);
+}
+
+#[test]
+fn the_language_chooses_the_digits_and_the_order_of_the_index() {
+    let page = "---\nkeywords: [گل, لب, پل, تب]\n---\n# Clay\n";
+    let site = Site::book("", "# Summary\n# Making\n- [Clay](a.md)\n").file("a.md", page);
+    site.write("../trifold.toml", "language = 'fa'");
+    let built = site.build().clean();
+    assert_holds(&built, &["بخش ۱", ">۱</span> Clay", "symbols: ۰ ۱ ۲"]);
+    let html = html(&built);
+    let places = ["پل", "تب", "گل", "لب"].map(|term| html.find(&format!("<dt>{term}<")).unwrap());
+    assert!(places.is_sorted());
 }
 
 #[test]

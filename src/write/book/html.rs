@@ -44,13 +44,10 @@ impl Book {
     ) -> Result<()> {
         self.write_text(renderer, output)?;
 
-        let (theme, site) = (renderer.theme(), &self.site);
-        let pages = self.pieces.iter().filter_map(Piece::placed);
-        let classes = pages.flat_map(|placed| &site.facts(placed.page).classes);
         let css = [
-            &*theme.sass("book/book.scss", input, &output.cache, faults),
+            &*renderer.theme().sass("book/book.scss", input, &output.cache, faults),
             &renderer.component_styles(),
-            &renderer.utility_css(classes),
+            &renderer.utility_css(),
             renderer.site_styles(),
         ];
         output.write(Tree::Book, STYLESHEET, css.concat())?;
@@ -67,7 +64,7 @@ impl Book {
 
     fn write_text(&self, renderer: &Renderer, output: &Output) -> Result<()> {
         let keys = || self.pieces.iter().map(|piece| self.key(piece));
-        let outline = Digest::of(&(renderer.key(), &self.commit, &self.language, &self.pieces));
+        let outline = Digest::of(&(renderer.key(), &self.commit, &self.language.tag, &self.pieces));
         let render = |body: String| renderer.render_for_book(TEMPLATE, self.view(body));
         if renderer.theme().is_own(TEMPLATE) {
             // A site's own template may do anything with the body, so it gets all of it.
@@ -79,6 +76,7 @@ impl Book {
         }
         let keys: Vec<_> = [outline].into_iter().chain(keys()).chain([Digest::of(END)]).collect();
         output.write_parts(Tree::Book, FILE, &keys, |part, html| {
+            // The first part is the template up to its body, and the last is the rest of it.
             match part.checked_sub(1).map(|index| self.pieces.get(index)) {
                 None => {
                     *html = render(String::new())?;
@@ -98,15 +96,19 @@ impl Book {
             let (number, is_part) = (number.as_deref(), line.rank == Rank::Part);
             context! { id, title, number, depth => line.depth, is_part }
         };
+        let words = &self.language.words;
+        let version = self.site.settings.version.as_ref();
+        let commit = self.commit.as_ref().map(|it| format!("{} ({})", it.hash, it.date));
         context! {
-            right_to_left => self.site.settings.is_right_to_left(),
+            right_to_left => self.language.is_right_to_left,
             commit => Serde(&self.commit),
             stylesheet => STYLESHEET,
-            language => &self.language,
+            language => &self.language.tag,
+            digits => Serde(&self.language.digits),
             words => context! {
-                contents => self.words.get("contents"),
-                version => self.site.settings.version.as_ref().map(|name| self.words.with("book_version", name)),
-                commit => self.commit.as_ref().map(|commit| self.words.with("commit", &format!("{} ({})", commit.hash, commit.date))),
+                contents => words.get("contents"),
+                version => version.map(|name| words.with("book_version", name)),
+                commit => commit.map(|commit| words.with("commit", &commit)),
             },
             contents => piece::contents(&self.pieces).map(line).collect::<Value>(),
             body => Value::from_safe_string(body),
@@ -126,7 +128,7 @@ impl Book {
                 let route = site.routes.digest(&Target::page(*page));
                 site.parsed[*page].key.and(site.links[*page].key).and(places).and(route)
             }
-            // These are few and short, and their links have no key.
+            // Nothing has a key for their links, and they are few and short enough to write each time.
             Shown::Divider(_) | Shown::Index(_) => {
                 let mut html = String::new();
                 self.push_piece(&mut html, piece);
@@ -200,7 +202,7 @@ impl Book {
         _ = write!(html, "<article class=\"{kind}-divider tf-{rank}{alone}\" id=\"{id}\">");
         let mut number = number(piece);
         if let (Rank::Part, Some(numeral)) = (piece.rank, &piece.number) {
-            let label = escape::html(&self.words.with("part", numeral));
+            let label = escape::html(&self.language.words.with("part", numeral));
             _ = write!(html, "<p class=\"tf-part-number\">{label}</p>");
             number.clear();
         }
@@ -282,7 +284,7 @@ fn fill(hole: Hole, html: &mut String, prefix: &str, shift: i8) {
             html.push(char::from(b'0' + level.saturating_add_signed(shift).clamp(1, 6)))
         }
         Hole::Details => html.push_str(" open"),
-        // With an empty name, each stays open.
+        // Of the `<details>` that share a name, only one can be open. This ends the attribute early.
         Hole::Accordion => html.push_str("\" data-name=\""),
         Hole::Link(_) | Hole::Permalink(_) => {}
     }

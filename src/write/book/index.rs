@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
 use super::Place;
+use super::alphabet::{Alphabet, Letter};
+use super::language::Language;
 use super::piece::{Piece, Rank, Shown};
 use crate::site::Site;
 
@@ -40,13 +39,17 @@ impl Use {
 }
 
 /// The index as the last piece of a book, if any of its pages has keywords.
-pub fn piece(site: &Site, pieces: &[Piece], title: &str) -> Option<Piece> {
-    let mut terms: BTreeMap<(String, String), Term> = BTreeMap::new();
+pub fn piece(site: &Site, pieces: &[Piece], language: &Language) -> Option<Piece> {
+    let alphabet = Alphabet::of(&language.tag);
+    // Terms that differ only in case are one.
+    let mut terms: BTreeMap<(Vec<Letter>, String), Term> = BTreeMap::new();
     let mut add = |keywords: &[String], place: &dyn Fn() -> Use| {
         for name in names(keywords) {
             let new = || Term { name: name.into(), uses: Vec::new() };
-            let uses =
-                &mut terms.entry((sort_key(name), name.to_lowercase())).or_insert_with(new).uses;
+            let uses = &mut terms
+                .entry((alphabet.spell(name), name.to_lowercase()))
+                .or_insert_with(new)
+                .uses;
             uses.push(place());
             uses.dedup();
         }
@@ -62,29 +65,23 @@ pub fn piece(site: &Site, pieces: &[Piece], title: &str) -> Option<Piece> {
     }
 
     let mut groups: Vec<Group> = Vec::new();
-    for ((key, _), term) in terms {
-        let is_letter = |c: &char| c.is_alphabetic() && !matches!(c, '\u{3400}'..='\u{9FFF}');
-        let letter = key.chars().next().filter(is_letter).map(|c| c.to_uppercase().collect());
+    for ((letters, _), term) in terms {
+        let letter = letters.first().and_then(|&first| alphabet.heading(first));
         match groups.last_mut() {
             Some(group) if group.letter == letter => group.terms.push(term),
             _ => groups.push(Group { letter, terms: vec![term] }),
         }
     }
+    let title = language.words.get("index");
     (!groups.is_empty()).then(|| Piece {
         shown: Shown::Index(groups),
         ..Piece::divider("index".into(), title.into(), Rank::Chapter, 1, Default::default())
     })
 }
 
-/// The terms among keywords. A keyword that is in no list may be a list itself, with commas.
+/// The terms among keywords. If there is just one keyword, commas in it separate terms.
 fn names(keywords: &[String]) -> impl Iterator<Item = &str> {
     let is_separator = move |c| keywords.len() == 1 && matches!(c, ',' | '，' | '、' | '،');
     let names = keywords.iter().flat_map(move |keyword| keyword.split(is_separator));
     names.map(str::trim).filter(|name| !name.is_empty())
-}
-
-/// A term without its case, its accents or the punctuation before it, so `--Éclat` is under E.
-fn sort_key(name: &str) -> String {
-    let letters = name.trim_start_matches(|c: char| !c.is_alphanumeric()).nfd();
-    letters.filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
 }

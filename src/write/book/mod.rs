@@ -3,27 +3,28 @@
 //! The sidebar, or else a [`Plan`], becomes one list of pieces, and both editions are made from
 //! that list. No page is in it twice, and a link to a page in it never leaves the book.
 
+mod alphabet;
 mod html;
 mod ids;
 mod index;
+mod language;
 mod pdf;
 mod piece;
 mod plan;
 mod sidebar;
 #[cfg(feature = "pdf")]
 mod typeset;
-mod words;
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use self::language::Language;
 use self::piece::{Divider, Piece, Placed, Shown};
 pub use self::plan::Plan;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::Digest;
 use crate::base::url::{self, Route};
-use crate::base::words::Words;
 use crate::document;
 use crate::document::markdown::Dialect;
 use crate::project::Commit;
@@ -41,11 +42,9 @@ static ROOT: Route = Route { path: String::new(), file: String::new() };
 pub struct Book {
     site: Arc<Site>,
     dialect: Dialect,
-    language: String,
-    words: Words,
+    language: Language,
     /// For the title page.
     commit: Option<Commit>,
-    /// Covers the settings.
     settings_key: Digest,
     pieces: Vec<Piece>,
     /// By page: the piece that shows it.
@@ -71,9 +70,10 @@ impl Book {
         commit: Option<Commit>,
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut pieces = plan.pieces(&site, faults);
-        let (language, words) = (words::language(&site).to_owned(), words::of(&site));
-        pieces.extend(index::piece(&site, &pieces, words.get("index")));
+        let language = Language::of(&site);
+        let mut pieces = plan.pieces(&site, &language.words, faults);
+        piece::localise(&mut pieces, &language);
+        pieces.extend(index::piece(&site, &pieces, &language));
         ids::settle(&mut pieces, &site);
         let mut places = vec![None; site.pages().len()];
         for (index, piece) in pieces.iter().enumerate() {
@@ -90,7 +90,6 @@ impl Book {
             site,
             dialect: dialect.clone(),
             language,
-            words,
             commit,
             settings_key,
             pieces,

@@ -40,10 +40,12 @@ impl Book {
             return Ok(false);
         }
         let (sources, cache) = (self.digest(theme, input), &output.cache);
+        // A PDF that was made with the `mermaid` feature differs from one without. Either is kept,
+        // but only this executable's own kind spares it from typesetting.
         let key = |has_diagrams: bool| Digest::of(&(sources, has_diagrams));
         let keep = |has_diagrams| output.keep(Tree::Book, FILE, key(has_diagrams));
         let own_key = key(diagram::ENABLED);
-        // Looking them up also keeps them in the cache.
+        // The cache drops what a build does not look up, so this comes before any return.
         let known: Option<Vec<Notice>> = cache.load(own_key);
         if !typeset {
             return Ok(keep(true)? || keep(false)?);
@@ -102,9 +104,9 @@ impl Book {
         Digest::of(&(
             (env!("CARGO_PKG_VERSION"), theme.digest(), &self.dialect, &self.commit),
             (&settings.title, &settings.description, &settings.authors, &settings.version),
-            (&settings.license, &settings.footer, &self.language, settings.right_to_left),
+            (&settings.license, &settings.footer, &self.language.tag, settings.right_to_left),
             (&settings.url, &settings.baseurl, &settings.accent, &settings.callouts),
-            (settings.paper, settings.print, &settings.fonts, &self.words),
+            (settings.paper, settings.print, &settings.fonts, &self.language.words),
             (&self.pieces, routes, pages.collect::<Vec<_>>(), images.collect::<Vec<_>>()),
         ))
     }

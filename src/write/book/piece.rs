@@ -3,7 +3,8 @@
 use std::hash::{Hash, Hasher};
 
 use super::index::Group;
-use crate::document::Facts;
+use super::language::Language;
+use crate::document::{Facts, Heading};
 use crate::read::{Page, PageId};
 use crate::site::Site;
 
@@ -83,7 +84,7 @@ pub struct Placed {
     /// What to add to the level of each heading.
     pub shift: i8,
     pub title: Title,
-    /// The one of [`Facts::headings`] that is left out, because a divider has said it.
+    /// The one of [`Facts::headings`] that is left out, because a title over the page has said it.
     pub removed: Option<usize>,
     /// The text at the top of its sheets.
     pub running_head: String,
@@ -126,14 +127,21 @@ impl Piece {
     /// A page under its own title, which comes to stand at `level`.
     pub fn page(site: &Site, page: PageId, rank: Rank, level: u8) -> Self {
         let facts = site.facts(page);
-        let levels = || facts.headings.iter().map(|heading| heading.level as i8);
-        let (title, shift) = match has_title(facts) {
+        let name = site.title(page).to_owned();
+        let has_title = has_title(facts);
+        // A first heading that is the page's name would repeat the title that the book adds.
+        let is_repeat = |first: &&Heading| {
+            !has_title && first.text == name && (facts.opens_with_heading || first.level == 1)
+        };
+        let removed = facts.headings.first().filter(is_repeat).map(|_| 0);
+        let kept = &facts.headings[usize::from(removed.is_some())..];
+        let levels = || kept.iter().map(|heading| heading.level as i8);
+        let (title, shift) = match has_title {
             true => (Title::Own, level as i8 - levels().next().unwrap_or(1)),
             false => (Title::Added, level as i8 + 1 - levels().min().unwrap_or(2)),
         };
-        let name = site.title(page).to_owned();
         let running_head = name.clone();
-        let placed = Placed { page, role: Role::Body, shift, title, removed: None, running_head };
+        let placed = Placed { page, role: Role::Body, shift, title, removed, running_head };
         let path = &site.pages()[page].route.path;
         let seed = path.strip_suffix(".html").unwrap_or(path);
         let id = format!("ch-{}", if seed.is_empty() { name.to_lowercase() } else { seed.into() });
@@ -171,6 +179,26 @@ pub fn is_error_page(page: &Page) -> bool {
     page.route.file == "404.html"
 }
 
+/// Numbers the parts, and writes all numbers and titles as the language needs them.
+pub fn localise(pieces: &mut [Piece], language: &Language) {
+    let parts = pieces.iter_mut().filter(|piece| piece.rank == Rank::Part);
+    for (part, number) in parts.zip(1..) {
+        part.id = format!("pt-{number}");
+        part.number =
+            Some(if language.digits.is_some() { number.to_string() } else { roman(number) });
+    }
+    if language.digits.is_none() && !language.is_right_to_left {
+        return;
+    }
+    for piece in pieces {
+        piece.number = piece.number.as_deref().map(|number| language.numeral(number));
+        piece.title = language.title(&piece.title);
+        if let Shown::Page(placed) = &mut piece.shown {
+            placed.running_head = language.title(&placed.running_head);
+        }
+    }
+}
+
 /// A number from 1 in Roman numerals.
 pub fn roman(mut number: usize) -> String {
     const VALUES: [usize; 13] = [1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1];
@@ -195,17 +223,18 @@ pub struct Line<'a> {
 
 /// The lines of the contents, in order.
 pub fn contents(pieces: &[Piece]) -> impl Iterator<Item = Line<'_>> {
-    let (mut above, mut is_in_silent_part) = (Vec::new(), false);
+    let (mut above, mut is_in_unlisted_part) = (Vec::new(), false);
     pieces.iter().enumerate().filter_map(move |(index, piece)| {
         if piece.rank == Rank::Part {
-            is_in_silent_part = !piece.listed;
+            is_in_unlisted_part = !piece.listed;
             above.clear();
         }
         if !piece.listed {
             return None;
         }
         let is_added = piece.placed().is_some_and(|placed| placed.title == Title::Added);
-        let stands_for_part = is_in_silent_part && is_added && piece.level == 1;
+        // With `landing_is_target`, a part's title is on its landing page.
+        let stands_for_part = is_in_unlisted_part && is_added && piece.level == 1;
         let rank = if stands_for_part { Rank::Part } else { piece.rank };
         above.retain(|&level| level < piece.level);
         let depth = above.len();

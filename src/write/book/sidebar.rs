@@ -2,26 +2,25 @@
 //!
 //! Pages that the sidebar does not show follow at the end, unless they also keep out of search.
 
-use super::piece::{Divider, Piece, Rank, roman};
-use super::words;
+use super::piece::{Divider, Piece, Rank};
 use crate::base::escape;
+use crate::base::words::Words;
 use crate::read::Kind;
 use crate::site::{Node, NodeId, Site};
 
 /// Every page once, except for those that `left_out` marks.
-pub fn pieces(site: &Site, left_out: Vec<bool>) -> Vec<Piece> {
-    let mut walk = Walk { site, taken: left_out, pieces: Vec::new(), parts: 0 };
+pub fn pieces(site: &Site, left_out: Vec<bool>, words: &Words) -> Vec<Piece> {
+    let mut walk = Walk { site, taken: left_out, pieces: Vec::new() };
     walk.top_level();
-    walk.further_pages();
+    walk.further_pages(words.get("further_pages"));
     walk.pieces
 }
 
 struct Walk<'a> {
     site: &'a Site,
-    /// By page.
+    /// By page: whether it is in the book already, or is left out.
     taken: Vec<bool>,
     pieces: Vec<Piece>,
-    parts: usize,
 }
 
 impl Walk<'_> {
@@ -40,12 +39,9 @@ impl Walk<'_> {
                     }
                     let start = self.pieces.len();
                     self.node(id, Rank::Chapter, level);
+                    // A part gets its divider once it has something to show.
                     if let Some(part) = part.take_if(|_| self.pieces.len() > start) {
-                        self.parts += 1;
-                        let mut piece = divider(&part.label, Rank::Part, 1);
-                        piece.id = format!("pt-{}", self.parts);
-                        piece.number = Some(roman(self.parts));
-                        self.pieces.insert(start, piece);
+                        self.pieces.insert(start, divider(&part.label, Rank::Part, 1));
                     }
                 }
             }
@@ -79,7 +75,7 @@ impl Walk<'_> {
         }
     }
 
-    fn further_pages(&mut self) {
+    fn further_pages(&mut self, title: &str) {
         let site = self.site;
         let mut pages: Vec<_> = (0..site.pages().len())
             .filter(|&page| !self.taken[page] && site.pages()[page].in_search)
@@ -89,7 +85,7 @@ impl Walk<'_> {
         let (rank, level) = if self.pieces.is_empty() || pages.len() < 2 {
             (Rank::Chapter, 1)
         } else {
-            self.pieces.push(divider(words::of(site).get("further_pages"), Rank::Chapter, 1));
+            self.pieces.push(divider(title, Rank::Chapter, 1));
             (Rank::Section, 2)
         };
         self.pieces.extend(pages.into_iter().map(|page| Piece::page(site, page, rank, level)));

@@ -94,9 +94,9 @@ impl Renderer {
         self.engine.render(template, minijinja::value::merge_maps([shared, own]))
     }
 
-    /// The rules for the spacing and display classes among `classes`, and in the frame.
-    pub fn utility_css<'a>(&'a self, classes: impl Iterator<Item = &'a String>) -> String {
-        self.frame.utility_css(classes)
+    /// The rules for the spacing and display classes of all pages, and of the frame.
+    pub fn utility_css(&self) -> String {
+        self.frame.utility_css(self.summary.classes.iter())
     }
 
     /// The CSS that follows from the site's settings and its own Sass.

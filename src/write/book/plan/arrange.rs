@@ -10,7 +10,7 @@ use crate::base::escape;
 use crate::document::markdown;
 use crate::read::PageId;
 use crate::site::Site;
-use crate::write::book::piece::{Divider, Piece, Rank, Role, Title, is_error_page, roman};
+use crate::write::book::piece::{Divider, Piece, Rank, Role, Title, is_error_page};
 
 pub fn pieces(plan: &Plan, site: &Site, faults: &mut Vec<Diagnostic>) -> Vec<Piece> {
     let (catalogue, claims) = (Catalogue::new(site), vec![Claim::None; site.pages().len()]);
@@ -25,8 +25,8 @@ pub fn pieces(plan: &Plan, site: &Site, faults: &mut Vec<Diagnostic>) -> Vec<Pie
     for entry in &plan.front_matter {
         layout.front_matter(entry);
     }
-    for (part, number) in plan.parts.iter().zip(1..) {
-        layout.part(part, number);
+    for part in &plan.parts {
+        layout.part(part);
     }
     layout.check_coverage(&plan.left_out);
     layout.pieces
@@ -63,13 +63,12 @@ impl Layout<'_> {
         }
     }
 
-    fn part(&mut self, part: &Entry, number: usize) {
+    fn part(&mut self, part: &Entry) {
         let landing = self.named(part.landing_page.as_ref());
         let (title, markup) = self.title(part, landing);
         let divider =
             Divider { title: markup, subtitle: part.subtitle.clone(), intro: part.intro.clone() };
-        let mut piece = Piece::divider(format!("pt-{number}"), title, Rank::Part, 1, divider);
-        piece.number = Some(roman(number));
+        let piece = Piece::divider(String::new(), title, Rank::Part, 1, divider);
         let divider = self.divider(part, piece, landing);
 
         if let Some(page) = self.named(part.foreword_page.as_ref()) {
@@ -99,7 +98,7 @@ impl Layout<'_> {
         let seed = landing.map_or(title.to_lowercase(), |page| {
             self.catalogue.permalink(page).trim_end_matches(".html").into()
         });
-        // This one is HTML, which Markdown leaves alone in a block without a blank line.
+        // A chapter's subtitle is HTML. On one line, it passes through Markdown unchanged.
         let subtitle = match chapter.subtitle.trim() {
             "" => String::new(),
             html => format!("<p>{}</p>", html.replace('\n', " ")),
@@ -109,23 +108,23 @@ impl Layout<'_> {
         let divider = self.divider(chapter, piece, landing);
 
         // Under a divider that has no heading, each page is a chapter.
-        let is_silent = !self.pieces[divider].listed;
-        let opening = if is_silent { Rank::Chapter } else { Rank::Section };
+        let is_unlisted = !self.pieces[divider].listed;
+        let opening = if is_unlisted { Rank::Chapter } else { Rank::Section };
         if let Some(page) = landing {
             self.landing(chapter, divider, self.page(page, opening, shift));
         }
         let is_target = chapter.landing_is_target && landing.is_some();
         self.body(chapter, landing, if is_target { Rank::Section } else { opening }, shift);
-        if is_silent && let Some(first) = self.pieces.get_mut(divider + 1) {
+        if is_unlisted && let Some(first) = self.pieces.get_mut(divider + 1) {
             first.closed = chapter.outline_closed;
         }
     }
 
     /// Adds a divider, and says where it is.
     fn divider(&mut self, entry: &Entry, piece: Piece, landing: Option<PageId>) -> usize {
-        let is_silent = entry.no_outline_entry || entry.landing_is_target && landing.is_some();
-        let closed = entry.outline_closed && !is_silent;
-        self.pieces.push(Piece { listed: !is_silent, closed, ..piece });
+        let is_unlisted = entry.no_outline_entry || entry.landing_is_target && landing.is_some();
+        let closed = entry.outline_closed && !is_unlisted;
+        self.pieces.push(Piece { listed: !is_unlisted, closed, ..piece });
         self.pieces.len() - 1
     }
 
@@ -190,10 +189,11 @@ impl Layout<'_> {
     /// Takes the pages that an entry selects and no other has, in order.
     fn selection(&mut self, entry: &Entry) -> Vec<PageId> {
         let mut pages = self.catalogue.select(entry, self.faults);
-        let is_spent = !pages.is_empty() || entry.selectors.is_empty();
+        // Selectors that match nothing have a warning of their own.
+        let is_reported = pages.is_empty() && !entry.selectors.is_empty();
         pages.retain(|&page| self.claims[page] == Claim::None);
         let names_a_page = entry.landing_page.is_some() || entry.foreword_page.is_some();
-        if pages.is_empty() && is_spent && !names_a_page {
+        if pages.is_empty() && !is_reported && !names_a_page {
             let fault = Diagnostic::warning("this entry adds no page to the book");
             let hint = "give it a `page` or a `nav_page` that no earlier entry selects";
             self.faults.push(fault.at(entry.origin.clone()).hint(hint));

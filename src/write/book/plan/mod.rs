@@ -10,6 +10,7 @@ use std::path::Path;
 
 use super::piece::{Piece, is_error_page};
 use crate::base::diagnostic::{Diagnostic, Location};
+use crate::base::words::Words;
 use crate::disk::input::Input;
 use crate::site::Site;
 
@@ -70,7 +71,12 @@ impl Plan {
     }
 
     /// The book, in order. No page is in it twice.
-    pub(super) fn pieces(&self, site: &Site, faults: &mut Vec<Diagnostic>) -> Vec<Piece> {
+    pub(super) fn pieces(
+        &self,
+        site: &Site,
+        words: &Words,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Vec<Piece> {
         if self.front_matter.is_empty() && self.parts.is_empty() {
             let mut left_out: Vec<_> = site.pages().iter().map(is_error_page).collect();
             if !self.left_out.is_empty() {
@@ -79,7 +85,7 @@ impl Plan {
                     left_out[page] = true;
                 }
             }
-            return super::sidebar::pieces(site, left_out);
+            return super::sidebar::pieces(site, left_out, words);
         }
         arrange::pieces(self, site, faults)
     }

@@ -1,7 +1,8 @@
-//! Joins the chapters' sheets into one document, and adds all that depends on the whole book: the contents,
-//! page numbers, running heads, bookmarks, and the links between chapters.
+//! Joins the chapters' sheets into one document, and adds all that depends on the whole book: the
+//! contents, page numbers, running heads, bookmarks, and the links between chapters.
 //!
-//! All of that is known once the body is laid out, so nothing is laid out twice.
+//! None of that moves the body's text. The contents have page numbers of their own, and the heads
+//! and feet are laid over the finished sheets.
 
 use std::fmt::Write;
 use std::num::NonZeroUsize;
@@ -21,9 +22,9 @@ use super::sheets::{Sheets, retain};
 use super::tags::Levels;
 use super::world::Failure;
 use super::writer::Mark;
-use crate::write::book::Place;
 use crate::write::book::pdf::Notice;
 use crate::write::book::piece::{self, Line, Piece, Rank, roman};
+use crate::write::book::{Book, Place};
 
 /// The contents also list each page's main headings, if they then have no more lines than this.
 const SHORT_CONTENTS: usize = 150;
@@ -40,46 +41,24 @@ pub fn assemble<'a>(
     cover: Sheets<'a>,
     body: Vec<Sheets<'a>>,
 ) -> Result<(PagedDocument, Vec<Notice>), Failure> {
-    let (mut marks, mut length) = (Vec::new(), 0);
-    for laid_out in &body {
-        marks.extend(laid_out.marks.iter().map(|(mark, at)| (mark, moved(*at, length))));
-        length += laid_out.pages.len();
-    }
     let numbers = PageNumbers::of(&body);
 
-    let mut contents = contents(typesetter, &marks, &numbers)?;
-    // Each title has been reported with its page.
+    let mut contents = contents(typesetter, &numbers)?;
+    // A character that no font has was reported with the page that has the title.
     contents.notices.clear();
     let (covers, front) = (cover.pages.len(), cover.pages.len() + contents.pages.len());
     let margins = margins(typesetter, covers..front, &numbers);
-    let bookmarks = bookmarks(&typesetter.book.pieces, &marks);
+    let bookmarks = bookmarks(&typesetter.book.pieces, &numbers.marks);
 
-    let (mut sheets, mut notices) = (Vec::with_capacity(front + length), Vec::new());
+    let (mut sheets, mut notices) = (Vec::with_capacity(front + numbers.length), Vec::new());
     let mut levels = Levels::default();
     for mut laid_out in [cover, contents].into_iter().chain(body) {
         join(&mut laid_out, sheets.len(), front, &numbers, &mut levels);
         sheets.append(&mut laid_out.pages);
         notices.append(&mut laid_out.notices);
     }
-    let is_wide_paper =
-        sheets.first().is_some_and(|cover| cover.frame.width() > cover.frame.height());
-    for (sheets, calls) in
-        sheets[covers..].chunks_mut(MARGINS_AT_ONCE).zip(margins.chunks(MARGINS_AT_ONCE))
-    {
-        let turned = sheets.iter().zip(calls).map(|(sheet, call)| {
-            let is_turned = sheet.frame.width() > sheet.frame.height();
-            if is_turned != is_wide_paper {
-                format!("landscape({call});\n")
-            } else {
-                format!("{call};\n")
-            }
-        });
-        let overlays = Sheets::of_code(typesetter, &turned.collect::<String>(), Vec::new())?.pages;
-        for (sheet, overlay) in sheets.iter_mut().zip(overlays) {
-            sheet.frame.push_frame(Point::zero(), overlay.frame);
-        }
-        typst::comemo::evict(1);
-    }
+    let is_wide_paper = sheets.first().is_some_and(is_wide);
+    add_margins(typesetter, &mut sheets[covers..], &margins, is_wide_paper)?;
     for (index, sheet) in sheets.iter_mut().enumerate() {
         let (pattern, number) =
             if index < front { ("i", index + 1) } else { ("1", index + 1 - front) };
@@ -123,12 +102,11 @@ fn join<'a>(
 
 fn contents<'a>(
     typesetter: &'a Typesetter<'a>,
-    marks: &[(&Mark<'a>, PagedPosition)],
     numbers: &PageNumbers<'a>,
 ) -> Result<Sheets<'a>, Failure> {
-    let pieces = &typesetter.book.pieces;
-    let main_headings = marks.iter().filter_map(|(mark, _)| match mark.heading {
-        Some((1, text)) => Some((mark.place, text)),
+    let Book { pieces, language, .. } = typesetter.book;
+    let main_headings = numbers.marks.iter().filter_map(|(mark, _)| match mark.heading {
+        Some((1, text)) => Some((mark.place, language.title(text))),
         _ => None,
     });
     let mut headings: Vec<_> = main_headings.collect();
@@ -141,7 +119,7 @@ fn contents<'a>(
         let top = Place { piece: index, id: None };
         entries.push((top, rank.name(), depth, piece.number.as_deref(), &*piece.title));
         let own = headings.iter().filter(|(place, _)| place.piece == index);
-        entries.extend(own.map(|&(place, text)| (place, "heading", depth + 1, None, text)));
+        entries.extend(own.map(|(place, text)| (*place, "heading", depth + 1, None, &**text)));
     }
     let (mut code, mut links) = (String::from("contents("), Vec::new());
     for (place, rank, depth, number, title) in entries {
@@ -152,6 +130,32 @@ fn contents<'a>(
         links.push(place);
     }
     Sheets::of_code(typesetter, &(code + ")"), links)
+}
+
+/// Draws each sheet's running head and page number, with its one of `calls`.
+fn add_margins(
+    typesetter: &Typesetter,
+    sheets: &mut [Page],
+    calls: &[String],
+    is_wide_paper: bool,
+) -> Result<(), Failure> {
+    for (sheets, calls) in sheets.chunks_mut(MARGINS_AT_ONCE).zip(calls.chunks(MARGINS_AT_ONCE)) {
+        let mut code = String::new();
+        for (sheet, call) in sheets.iter().zip(calls) {
+            let turn = if is_wide(sheet) == is_wide_paper { "" } else { "landscape" };
+            _ = writeln!(code, "{turn}({call});");
+        }
+        let overlays = Sheets::of_code(typesetter, &code, Vec::new())?.pages;
+        for (sheet, overlay) in sheets.iter_mut().zip(overlays) {
+            sheet.frame.push_frame(Point::zero(), overlay.frame);
+        }
+        typst::comemo::evict(1);
+    }
+    Ok(())
+}
+
+fn is_wide(sheet: &Page) -> bool {
+    sheet.frame.width() > sheet.frame.height()
 }
 
 /// A call of the style's `margins` for each sheet of the contents, and then of the body.
@@ -200,8 +204,8 @@ struct Bookmark {
     position: PagedPosition,
 }
 
-fn bookmarks(pieces: &[Piece], marks: &[(&Mark, PagedPosition)]) -> Vec<Bookmark> {
-    let bookmark = |&(mark, position): &(&Mark, PagedPosition)| {
+fn bookmarks(pieces: &[Piece], marks: &[(Mark, PagedPosition)]) -> Vec<Bookmark> {
+    let bookmark = |&(mark, position): &(Mark, PagedPosition)| {
         let piece = &pieces[mark.place.piece];
         let (depth, title) = match (mark.heading, &piece.number) {
             (Some((depth, text)), _) if depth <= BOOKMARK_DEPTH => (depth, text.into()),
@@ -231,7 +235,7 @@ impl Bookmark {
 
 fn info(typesetter: &Typesetter) -> DocumentInfo {
     let settings = &typesetter.book.site.settings;
-    let (language, region) = locale(&typesetter.book.language).unwrap_or_default();
+    let (language, region) = locale(&typesetter.book.language.tag).unwrap_or_default();
     let locale = Locale::new(
         language.parse().unwrap_or(Lang::ENGLISH),
         region.and_then(|code| code.parse().ok()),

@@ -15,7 +15,7 @@ pub fn source(book: &Book, fonts: &ScriptFonts) -> String {
     let list = |texts: &[String]| {
         format!("({})", texts.iter().map(|text| format!("{},", Quoted(text))).collect::<String>())
     };
-    let (language, region) = locale(&book.language).unwrap_or(("en", None));
+    let (language, region) = locale(&book.language.tag).unwrap_or(("en", None));
     let is_hex = |colour: &&str| {
         let digits = colour.strip_prefix('#').unwrap_or_default();
         matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
@@ -23,8 +23,10 @@ pub fn source(book: &Book, fonts: &ScriptFonts) -> String {
     let footer = settings.footer.as_deref().map(|html| markdown::parse_html(html).root.text());
     let footer = footer.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
     let address = (!settings.url.is_empty()).then(|| settings.absolute_url(""));
+    let digits = book.language.digits.as_ref().map(String::from_iter);
     let commit = book.commit.as_ref();
-    let words = WORDS.map(|key| format!("{key}: {},", Quoted(book.words.get(key)))).concat();
+    let words =
+        WORDS.map(|key| format!("{key}: {},", Quoted(book.language.words.get(key)))).concat();
     let facts = [
         ("title", optional(Some(&settings.title))),
         ("description", optional(settings.description.as_deref())),
@@ -37,7 +39,8 @@ pub fn source(book: &Book, fonts: &ScriptFonts) -> String {
         ("url", optional(address.as_deref())),
         ("language", optional(Some(language))),
         ("region", optional(region)),
-        ("right-to-left", settings.is_right_to_left().to_string()),
+        ("digits", optional(digits.as_deref())),
+        ("right-to-left", book.language.is_right_to_left.to_string()),
         ("accent", optional(settings.accent.as_deref().filter(is_hex))),
         ("paper", optional(Some(&format!("{:?}", settings.paper).to_lowercase()))),
         ("fonts", list(&settings.fonts)),
@@ -54,6 +57,7 @@ pub fn locale(tag: &str) -> Option<(&str, Option<&str>)> {
     let is_code = |code: &&str, longest| {
         (2..=longest).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_alphabetic())
     };
-    let mut parts = tag.split(['-', '_']);
+    // A single letter starts an extension, such as `-u-nu-latn`.
+    let mut parts = tag.split(['-', '_']).take_while(|part| part.len() > 1);
     Some((parts.next().filter(|code| is_code(code, 3))?, parts.find(|code| is_code(code, 2))))
 }

@@ -8,23 +8,18 @@ use typst::diag::SourceResult;
 use typst::engine::Engine;
 use typst::foundations::{NativeElement, Packed, StyleChain, Target};
 use typst::introspection::Locator;
-use typst::layout::{Abs, Axes, BlockElem, Fragment, Frame, Region, Regions, Size};
+use typst::layout::{Axes, BlockElem, Fragment, Frame, Region, Regions, Size};
 use typst::pdf::ArtifactElem;
 
 const LABEL: &str = "tag:fitted";
 
-/// The points that a picture leaves under itself for a caption.
-const CAPTION: f64 = 42.0;
+/// The least share of its height that a picture keeps. Any text in it must stay legible.
+const SMALLEST: f64 = 0.5;
 
-/// A picture shrinks to this share of its height to close any gap.
-const SLIGHTLY: f64 = 0.85;
+/// The share of a sheet that is worth so much shrinking. A smaller gap is worth less in proportion.
+const LARGE_GAP: f64 = 0.2;
 
-/// A picture shrinks to this share of its height to close a large gap.
-const AT_MOST: f64 = 0.5;
-
-/// The share of a sheet from which a gap is large.
-const LARGE_GAP: f64 = 0.27;
-
+/// Adds the rule to Typst's own.
 pub fn install(library: &mut Library) {
     library.rules.replace::<ArtifactElem>(Target::Paged, |element, _, _| {
         Ok(match element.label() {
@@ -50,12 +45,12 @@ fn lay_out(
         typst_layout::layout_frame(engine, &picture.body, locator.relayout(), styles, region)
     };
     let whole = within(regions.full)?;
-    let (gap, room) = (regions.size.y, regions.size.y - Abs::pt(CAPTION));
-    if room.fits(whole.height()) || !regions.may_progress() {
+    let gap = regions.size.y;
+    if gap.fits(whole.height()) || !regions.may_progress() {
         return Ok(Fragment::frame(whole));
     }
-    let least = if gap > regions.full * LARGE_GAP { AT_MOST } else { SLIGHTLY };
-    let frame = if room > whole.height() * least { within(room)? } else { whole.clone() };
+    let least = 1.0 - (1.0 - SMALLEST) * (gap / regions.full / LARGE_GAP).min(1.0);
+    let frame = if gap > whole.height() * least { within(gap)? } else { whole.clone() };
     Ok(match gap.fits(frame.height()) {
         true => Fragment::frame(frame),
         false => Fragment::frames(vec![Frame::soft(Size::zero()), whole]),

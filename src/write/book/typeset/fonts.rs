@@ -8,7 +8,7 @@ use typst::text::{FontBook, FontFlags, FontInfo, FontWeight};
 use typst_kit::fonts::{self, FontStore};
 
 use crate::base::diagnostic::Problem;
-use crate::write::book::words::written_language;
+use crate::write::book::language::{Writing, is_among};
 
 /// A book with fewer characters of a script only quotes it, and any font will do.
 const SUBSTANTIAL: usize = 50;
@@ -101,13 +101,12 @@ impl Letters {
             return;
         }
         for c in text.chars() {
-            match c {
-                '\0'..='\x7F' => self.ascii += 1,
-                '\u{600}'..='\u{6FF}' => self.arabic += 1,
-                '\u{3040}'..='\u{30FF}' => self.kana += 1,
-                '\u{3400}'..='\u{9FFF}' => self.han += 1,
-                '\u{AC00}'..='\u{D7AF}' => self.hangul += 1,
-                _ => {}
+            match Writing::of(c) {
+                Some(Writing::Arabic) => self.arabic += 1,
+                Some(Writing::Kana) => self.kana += 1,
+                Some(Writing::Han) => self.han += 1,
+                Some(Writing::Hangul) => self.hangul += 1,
+                None => self.ascii += usize::from(c.is_ascii()),
             }
         }
     }
@@ -134,13 +133,13 @@ impl ScriptFonts {
         preferred: &[String],
     ) -> Self {
         let Letters { ascii, han, kana, hangul, arabic } = *letters;
-        let (cjk, language) = (han + kana + hangul, written_language(language));
+        let cjk = han + kana + hangul;
+        let named =
+            [("zh-hant", &TRADITIONAL), ("zh", &SIMPLIFIED), ("ja", &JAPANESE), ("ko", &KOREAN)];
+        let named = named.into_iter().find(|(tag, _)| is_among(language, tag));
         // The same character has different shapes in each of these, and the first font decides.
-        let first = match &*language {
-            "zh" => &SIMPLIFIED,
-            "zh-hant" => &TRADITIONAL,
-            "ja" => &JAPANESE,
-            "ko" => &KOREAN,
+        let first = match named {
+            Some((_, system)) => system,
             _ if hangul > han + kana => &KOREAN,
             _ if kana * 10 > han => &JAPANESE,
             _ => &SIMPLIFIED,
@@ -156,11 +155,14 @@ impl ScriptFonts {
             }
         }
         // Code and markup are in ASCII whatever the language of the prose.
-        let is_main = |count: usize, languages: &[&str]| {
-            count > 0 && languages.contains(&&*language) || count * 4 > ascii
+        let is_main = |count: usize, languages: &str| {
+            count > 0 && is_among(language, languages) || count * 4 > ascii
         };
-        chosen.main_script = (is_main(cjk, &["zh", "zh-hant", "ja", "ko"]).then_some("cjk"))
-            .or(is_main(arabic, &["ar", "ckb", "fa", "ps", "sd", "ug", "ur"]).then_some("arabic"));
+        chosen.main_script = (is_main(cjk, "ja ko zh").then_some("cjk")).or(is_main(
+            arabic,
+            "ar ckb fa ps sd ug ur",
+        )
+        .then_some("arabic"));
         chosen
     }
 
@@ -168,7 +170,7 @@ impl ScriptFonts {
         &mut self,
         book: &FontBook,
         system: &WritingSystem,
-        matters: bool,
+        is_substantial: bool,
         preferred: &[String],
     ) {
         let serves = |family: &&str| has_bold(book, family, system.sample);
@@ -186,7 +188,7 @@ impl ScriptFonts {
             None => format!("no font for the PDF has {} in both regular and bold", system.name),
         };
         let hint = format!("install `{}`, and use `--force`", system.serif[0]);
-        self.problems.extend(matters.then(|| Problem::warning(0, message, hint)));
+        self.problems.extend(is_substantial.then(|| Problem::warning(0, message, hint)));
     }
 }
 

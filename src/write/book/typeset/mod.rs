@@ -4,8 +4,9 @@
 //! pieces ──write──▶ scripts ──lay out──▶ sheets ──assemble──▶ one document ──export──▶ PDF
 //! ```
 //!
-//! Each chapter is a Typst document of its own. So chapters are laid out side by side, time and
-//! memory grow only with the number of sheets, and a page that fails takes no other with it.
+//! Each *run* of pieces, which is a chapter or a share of a long one, is a Typst document of its
+//! own. So chapters are laid out side by side, time and memory grow only with the number of
+//! sheets, and a page that fails takes no other with it.
 //! The style, in the theme's `book/*.typ`, decides how everything looks.
 
 mod assemble;
@@ -18,6 +19,7 @@ mod sheets;
 mod tags;
 #[cfg(test)]
 mod tests;
+mod widths;
 mod world;
 mod writer;
 
@@ -49,8 +51,8 @@ const STACK_BYTES: usize = 64 << 20;
 /// Once a chapter has this much text, its next page starts a new sheet and a new document.
 const RUN_BYTES: usize = 150_000;
 
-/// For how many documents Typst remembers a result that none of them uses.
-const MEMORY: usize = 4;
+/// Typst forgets a cached result once this many documents have not used it.
+const CACHE_AGE: usize = 4;
 
 /// After so many passes to correct page numbers, all numbers are made equally wide.
 const FREE_PASSES: usize = 3;
@@ -79,6 +81,8 @@ impl Book {
         let typesetter =
             Typesetter { book: self, resources: Resources::new(self, theme), input, cache };
         let (document, mut notices) = typesetter.lay_out(&pool, progress)?;
+        // Memory peaks while the PDF is written, which needs nothing that the layout has cached.
+        comemo::evict(0);
         let pdf = pool.install(|| export(&document, &mut notices));
         comemo::evict(0);
         Ok((pdf?, notices))
@@ -150,7 +154,7 @@ impl<'a> Typesetter<'a> {
                 scope.spawn(move |_| {
                     while let Some(run) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
                         _ = sender.send((run, Sheets::of_run(self, run.clone(), numbers)));
-                        comemo::evict(MEMORY);
+                        comemo::evict(CACHE_AGE);
                     }
                 });
             }
@@ -191,7 +195,7 @@ fn pool() -> Result<ThreadPool> {
     pool.map_err(|error| Diagnostic::error(format!("cannot start typesetting: {error}")))
 }
 
-/// The PDF with its structure, or else with a notice in its place.
+/// Writes the PDF. If Typst refuses its tags, it has none, and a notice says so.
 fn export(document: &PagedDocument, notices: &mut Vec<Notice>) -> Result<Vec<u8>> {
     let write = |tagged| {
         let creator = Smart::Custom(Some(concat!("trifold ", env!("CARGO_PKG_VERSION")).into()));

@@ -7,12 +7,15 @@ use foldhash::HashMap;
 use typst::introspection::PagedPosition;
 
 use super::sheets::Sheets;
+use super::writer::Mark;
 use crate::write::book::Place;
 
 /// The default one knows no place.
 #[derive(Default)]
 pub struct PageNumbers<'a> {
-    /// With sheets counted from the first of the body.
+    /// In reading order, with sheets counted from the first of the body.
+    pub marks: Vec<(Mark<'a>, PagedPosition)>,
+    /// That of the first mark of each place.
     positions: HashMap<Place<'a>, PagedPosition>,
     /// How many sheets the body has.
     pub length: usize,
@@ -27,8 +30,10 @@ impl<'a> PageNumbers<'a> {
     {
         let mut numbers = Self::default();
         for laid_out in body {
-            for (mark, position) in &laid_out.marks {
-                numbers.positions.entry(mark.place).or_insert(moved(*position, numbers.length));
+            for &(mark, position) in &laid_out.marks {
+                let position = moved(position, numbers.length);
+                numbers.marks.push((mark, position));
+                numbers.positions.entry(mark.place).or_insert(position);
             }
             numbers.length += laid_out.pages.len();
         }

@@ -6,11 +6,7 @@
 use std::fmt::{self, Display, Write};
 use std::ops::Range;
 
-/// The width of a line in ems, a little under what the default style has.
-pub const MEASURE: f32 = 38.0;
-
-/// The same on a sheet that is turned on its side.
-pub const WIDE_MEASURE: f32 = 59.0;
+use super::widths::{LONG_WORD, MEASURE, char_width, is_after_punctuation, is_break, width};
 
 /// The ems under which a line is not made narrower.
 const NARROWEST: f32 = 3.0;
@@ -18,15 +14,12 @@ const NARROWEST: f32 = 3.0;
 /// The most bytes of code, from a heading on, that move to a turned sheet with a table.
 const LONGEST_INTRODUCTION: usize = 1500;
 
-/// The most ems of text between two wide tables that stay on turned sheets. They would leave most
-/// of an upright one empty.
-const LONGEST_INTERVAL: f32 = 1000.0;
+/// The most ems of text that are set on turned sheets for the sake of the wide tables around them.
+/// So little would leave most of an upright sheet empty.
+pub const LONGEST_INTERVAL: f32 = 1000.0;
 
 /// What ends the content of turned sheets.
 const END_OF_LANDSCAPE: &str = "});\n";
-
-/// A word this many ems wide may break at its punctuation even if it would fit on a line.
-pub const LONG_WORD: f32 = 13.0;
 
 /// Text as a Typst string.
 pub struct Quoted<'a>(pub &'a str);
@@ -55,7 +48,7 @@ pub fn optional(text: Option<&str>) -> String {
     text.map_or("none".into(), |text| Quoted(text).to_string())
 }
 
-/// What is owed before the next thing on the line.
+/// The white space since the last thing on the line, which is written only if more follows.
 #[derive(Clone, Copy, PartialEq)]
 enum Gap {
     /// A block has just begun or ended, so that spaces and line breaks count for nothing.
@@ -64,6 +57,7 @@ enum Gap {
     Spaced,
     Nothing,
     Space,
+    /// So many line breaks.
     Lines(usize),
 }
 
@@ -82,7 +76,8 @@ pub struct Script {
     outermost: Outermost,
 }
 
-/// Where in the code the latest blocks of some kinds are, among those that are in no other block.
+/// What may have to move to a turned sheet with the next table. Only blocks that are in no other
+/// block can, and each is known by its place in the code.
 #[derive(Default)]
 struct Outermost {
     /// The last headings in a row.
@@ -232,7 +227,8 @@ impl Script {
         self.length += text.len() as f32 / 2.0;
         let (mut written, mut start) = (0, 0);
         for word in text.split_inclusive(is_break) {
-            let total = self.run + width(word.trim_end_matches(is_break));
+            let letters = word.trim_end_matches(is_break);
+            let total = self.run + width(letters);
             if total > self.room.min(LONG_WORD) {
                 for point in self.break_points(word, total > self.room) {
                     self.code(format_args!(
@@ -243,6 +239,12 @@ impl Script {
                 }
             } else {
                 self.run = total;
+                // Unicode lets a line break inside `C++`.
+                if let Some(at) = letters.find("++") {
+                    let point = start + at + 1;
+                    self.code(format_args!("{};no-break;", Quoted(&text[written..point])));
+                    written = point;
+                }
             }
             if word.ends_with(is_break) {
                 self.run = 0.0;
@@ -283,37 +285,6 @@ fn extend(stretch: &mut Option<Range<usize>>, next: Range<usize>) {
     *stretch = Some(start..next.end);
 }
 
-/// Whether a long word may break between these two characters, whatever room it has.
-pub fn is_after_punctuation(previous: char, c: char) -> bool {
-    ":/.,(<=&?".contains(previous) && c.is_alphabetic()
-}
-
-/// Whether a line can break after `c` without help, as it can anywhere in a script without spaces.
-pub fn is_break(c: char) -> bool {
-    matches!(c, ' ' | '\n' | '\u{E00}'..='\u{109F}' | '\u{1780}'..='\u{17FF}') || is_wide(c)
-}
-
-pub fn is_wide(c: char) -> bool {
-    matches!(c, '\u{2E80}'..='\u{D7AF}' | '\u{F900}'..='\u{FAFF}' | '\u{FF00}'..='\u{FF60}')
-        || c >= '\u{1F000}'
-}
-
-/// A generous guess at the ems that text takes, whether as prose or as code.
-pub fn width(text: &str) -> f32 {
-    text.chars().map(char_width).sum()
-}
-
-fn char_width(c: char) -> f32 {
-    match c {
-        'm' | 'w' | 'M' | 'W' | '@' | '%' => 0.85,
-        'A'..='Z' => 0.66,
-        _ if c.is_ascii() => 0.5,
-        _ if unicode_normalization::char::is_combining_mark(c) => 0.0,
-        _ if is_wide(c) => 1.0,
-        _ => 0.6,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -337,6 +308,7 @@ mod tests {
             written(MEASURE, path),
             r#""kiln_controller::";soft-break;"schedule::";soft-break;"set_heat";"#
         );
+        assert_eq!(written(MEASURE, "in C++, too"), r#""in C+";no-break;"+, too";"#);
         assert_eq!(written(4.0, "feldspar feldspar"), r#""feldspar feldspar";"#);
         assert_eq!(written(3.0, "set_heat"), r#""set_";soft-break;"heat";"#);
         assert_eq!(written(2.3, "......"), r#""....";soft-break;"..";"#);

@@ -20,6 +20,7 @@ use super::tags::Tagger;
 use super::world::Failure;
 use super::writer::{Form, Mark, Prepared, References};
 use crate::base::diagnostic::Problem;
+use crate::read::PageId;
 use crate::write::book::Place;
 use crate::write::book::pdf::Notice;
 
@@ -34,6 +35,7 @@ pub struct Sheets<'a> {
     /// In reading order.
     pub marks: Vec<(Mark<'a>, PagedPosition)>,
     pub links: Vec<Place<'a>>,
+    /// The page numbers that the sheets show.
     printed: Vec<(Place<'a>, Option<usize>)>,
     pub notices: Vec<Notice>,
 }
@@ -124,6 +126,8 @@ impl<'a> Sheets<'a> {
                     }
                     !group.frame.is_empty() || group.parent.is_some()
                 }
+                // These have steered the line breaks, and would now only be copied with the text.
+                FrameItem::Text(text) if matches!(&*text.text, "\u{200B}" | "\u{2060}") => false,
                 FrameItem::Text(text) => {
                     let unknown = text.glyphs.iter().filter(|glyph| glyph.id == 0);
                     missing.extend(
@@ -185,7 +189,7 @@ fn missing_glyphs(
     notices
 }
 
-fn no_glyphs(page: Option<usize>, offset: usize, characters: &BTreeSet<char>) -> Notice {
+fn no_glyphs(page: Option<PageId>, offset: usize, characters: &BTreeSet<char>) -> Notice {
     let named = characters.iter().take(NAMED_CHARACTERS);
     let mut names: Vec<_> = named.map(|&c| format!("`{c}` (U+{:04X})", c as u32)).collect();
     if characters.len() > names.len() {

@@ -36,7 +36,10 @@ struct Sheet {
     /// Where each stretch of text starts and ends.
     runs: Vec<(String, Point, f64)>,
     links: Vec<(Point, Destination)>,
-    pictures: usize,
+    /// The source of each SVG.
+    pictures: Vec<String>,
+    /// How thick each line is.
+    strokes: Vec<f64>,
     /// The text that a screen reader skips.
     artifacts: String,
     /// The artifact that the reading of the sheet is in.
@@ -166,14 +169,17 @@ impl Sheet {
                 }
                 FrameItem::Link(destination, _) => self.links.push((at, destination.clone())),
                 FrameItem::Image(image, ..) => {
-                    assert!(matches!(image.kind(), ImageKind::Svg(_)), "a sheet holds pixels");
-                    self.pictures += 1;
+                    let ImageKind::Svg(svg) = image.kind() else { panic!("a sheet holds pixels") };
+                    self.pictures.push(String::from_utf8_lossy(svg.data()).into());
                 }
                 FrameItem::Tag(tag @ Tag::Start(element, _)) if element.is::<ArtifactElem>() => {
                     self.artifact.get_or_insert(tag.location());
                 }
                 FrameItem::Tag(tag) => _ = self.artifact.take_if(|open| *open == tag.location()),
-                FrameItem::Shape(..) => {}
+                FrameItem::Shape(shape, _) => {
+                    self.strokes
+                        .extend(shape.stroke.as_ref().map(|stroke| stroke.thickness.to_pt()));
+                }
             }
         }
     }
@@ -300,7 +306,7 @@ thirteen();
         assert!(pdf.text().contains(word), "{word}");
     }
     assert!(!pdf.text().contains("unseen"));
-    assert_eq!((pdf.urls(), pdf.sheets[2].pictures), (vec!["https://example.org/"], 3));
+    assert_eq!((pdf.urls(), pdf.sheets[2].pictures.len()), (vec!["https://example.org/"], 3));
 }
 
 #[test]
@@ -370,5 +376,5 @@ fn a_plan_shapes_the_pdf() {
 fn diagrams_are_drawn() {
     let page = "# A\n```mermaid\ngraph LR\n  A --> B\n```\n![d](d.svg)\n";
     let pdf = Pdf::clean(&[("a.md", page), ("d.mmd", "graph LR\n  C --> D\n")]);
-    assert!(pdf.sheets[2].pictures == 2 && !pdf.text().contains("graph"));
+    assert!(pdf.sheets[2].pictures.len() == 2 && !pdf.text().contains("graph"));
 }

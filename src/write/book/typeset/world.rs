@@ -5,7 +5,6 @@
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 use typst::diag::{FileError, FileResult, SourceDiagnostic};
@@ -20,6 +19,7 @@ use typst_layout::PagedDocument;
 use super::fonts::{self, Letters, ScriptFonts};
 use super::{facts, fit};
 use crate::base::diagnostic::{Diagnostic, Problem};
+use crate::base::sync::Mutex;
 use crate::base::url;
 use crate::write::book::Book;
 use crate::write::web::Theme;
@@ -33,12 +33,14 @@ const FACTS: &str = "site.typ";
 const SCRIPT: &str = "script.typ";
 
 /// What a script can use. The style comes last, so that it may replace any function and need not
-/// have them all. A `soft-break` differs in size, or it would be copied with its neighbours.
-const PRELUDE: &str = r#"#import "/flow.typ": tagged, landscape, continued
+/// have them all. The unseen characters that allow or forbid a break differ in size, so that each
+/// is a run of its own and can be dropped after the layout.
+const PRELUDE: &str = r#"#import "/flow.typ": tagged, landscape, continued, over-caption, together
 #import "/annotations.typ": *
 #import "/index.typ": index
 #import "/style.typ": *
 #let soft-break = text(size: 0.9em, sym.zws)
+#let no-break = text(size: 0.9em, sym.wj)
 #show: book
 "#;
 
@@ -83,7 +85,8 @@ impl<'a> Resources<'a> {
                 letters.count(book.site.parsed[placed.page].text());
             }
         }
-        let scripts = ScriptFonts::choose(fonts.book(), &letters, &book.language, &settings.fonts);
+        let scripts =
+            ScriptFonts::choose(fonts.book(), &letters, &book.language.tag, &settings.fonts);
         let mut library = Library::default();
         fit::install(&mut library);
         let (library, facts) = (LazyHash::new(library), facts::source(book, &scripts));
@@ -177,7 +180,7 @@ impl typst::World for World<'_> {
         if id == self.script.id() {
             return Ok(self.script.clone());
         }
-        let mut sources = self.resources.sources.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut sources = self.resources.sources.lock();
         if let Some(source) = sources.get(&id) {
             return Ok(source.clone());
         }

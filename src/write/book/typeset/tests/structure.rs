@@ -91,7 +91,7 @@ fn a_book_for_print_says_where_its_links_lead() {
 
     files.push(("trifold.toml", "print = true"));
     let pdf = Pdf::clean(&files);
-    let (text, page) = (pdf.text().replace('\u{200B}', ""), pdf.sheet_of("Gloves.") - 1);
+    let (text, page) = (pdf.text(), pdf.sheet_of("Gloves.") - 1);
     assert!(
         text.contains(&format!("safety (p. {page}),")) && text.contains("back (p. 1)."),
         "{text}"
@@ -120,4 +120,19 @@ fn a_sites_own_words_stay_text() {
     let pages = [("src/a.md", "# A\nText.\n"), ("src/b.md", "# B\nText.\n")];
     let text = Pdf::clean(&[book, ("trifold.toml", settings), A_AND_B, pages[0], pages[1]]).text();
     assert!(text.contains("#panic(\"*a*\") \\") && text.contains("C# 2"), "{text}");
+}
+
+#[test]
+fn a_persian_book_counts_in_its_own_digits() {
+    // The text is Latin, since no font for Persian may be installed.
+    let pdf = Pdf::of(&[
+        ("book.toml", "[book]\ntitle = \"T\"\nlanguage = \"fa\"\n"),
+        ("trifold.toml", "print = true"),
+        ("src/SUMMARY.md", "# Summary\n# Making\n- [A](a.md)\n  - [B](b.md)\n"),
+        ("src/a.md", "---\nkeywords: [kiln]\n---\n# A\n7. Hot[^n], [see](b.md)\n\n[^n]: Noted.\n"),
+        ("src/b.md", "# B\nText.\n"),
+    ]);
+    assert_eq!(pdf.bookmarks[..3], ["۱ Making", ">۱ A", ">>۱.۱ B"]);
+    let text = pdf.text();
+    assert!(text.contains('۷') && !text.contains(|c: char| c.is_ascii_digit()), "{text}");
 }

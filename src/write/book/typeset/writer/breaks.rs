@@ -2,7 +2,7 @@
 
 use super::element::{only_child, only_node};
 use crate::document::tree::{Element, Node};
-use crate::write::book::typeset::script::width;
+use crate::write::book::typeset::widths::width;
 
 /// The ems of a paragraph that moves with the block that it announces: about four lines.
 const LEAD_IN: f32 = 170.0;
@@ -10,39 +10,54 @@ const LEAD_IN: f32 = 170.0;
 /// The ems of a paragraph that is taken for the label of a listing, a table or a picture.
 const LABEL: f32 = 60.0;
 
-/// A listing of more lines than this would leave too large a gap by moving with its caption.
-const SHORT_LISTING: usize = 16;
-
-/// Whether no sheet should end between `node` and `next`.
-pub fn stays_with(node: &Node, next: &Node) -> bool {
-    let next_element = next.as_element();
+/// Whether `next` is the caption under `node`.
+pub fn has_caption(node: &Node, next: &Node) -> bool {
+    let Some(next) = next.as_element() else { return false };
     match node {
-        Node::Code(code) => {
-            next_element.is_some_and(is_caption)
-                && code.text.lines().count().saturating_sub(code.hidden.len()) <= SHORT_LISTING
+        Node::Code(_) => is_caption(next),
+        // A link is a part of its line.
+        Node::Element(element) if is_picture(element) && element.tag != "a" => {
+            is_caption(next) || is_all(next, &["em", "i"])
         }
-        Node::Element(element) if is_picture(element) => {
-            element.tag != "a"
-                && next_element.is_some_and(|next| is_caption(next) || is_all(next, &["em", "i"]))
-        }
-        Node::Element(element) if is_caption(element) => {
-            next_element.is_some_and(|next| next.tag == "table")
-        }
-        Node::Element(element) if element.tag == "p" => {
+        _ => false,
+    }
+}
+
+/// Whether `node` introduces `next`, so that no sheet should end between them.
+pub fn introduces(previous: Option<&Node>, node: &Node, next: &Node) -> bool {
+    let Some(element) = node.as_element() else { return false };
+    match &*element.tag {
+        _ if is_caption(element) => next.as_element().is_some_and(|next| next.tag == "table"),
+        "p" if !is_display(node) && !is_heading(next) => {
             let text = element.text();
-            let (ems, is_colon) = (width(&text), text.trim_end().ends_with([':', '：']));
-            let is_label = is_display(next) || is_all(element, &["strong", "b"]);
-            let is_before_heading = next_element.is_some_and(|next| next.heading_level().is_some());
-            !is_display(node)
-                && !is_before_heading
-                && (is_colon && ems <= LEAD_IN || is_label && ems <= LABEL)
+            let is_label = is_display(next)
+                || next.as_element().is_some_and(is_caption)
+                || is_all(element, &["strong", "b"])
+                // One line is too little to stand under a heading.
+                || previous.is_some_and(is_heading);
+            let is_announcement = text.trim_end().ends_with([':', '：']);
+            is_announcement && width(&text) <= LEAD_IN || is_label && width(&text) <= LABEL
         }
         // A list of one short item is a label too.
-        Node::Element(element) if matches!(&*element.tag, "ul" | "ol") => {
+        "ul" | "ol" => {
             is_display(next) && only_child(element).is_some_and(|item| width(&item.text()) <= LABEL)
         }
         _ => false,
     }
+}
+
+/// Whether the words before a displayed formula are few enough to move with it.
+pub fn leads_into_formula(words: &[Node]) -> bool {
+    let ems = |node: &Node| match node {
+        Node::Text(text) => width(text),
+        Node::Maths(maths) => width(&maths.tex),
+        _ => node.parts().map(|part| width(&part.text())).sum(),
+    };
+    !words.iter().all(Node::is_blank) && words.iter().map(ems).sum::<f32>() <= LEAD_IN
+}
+
+fn is_heading(node: &Node) -> bool {
+    node.as_element().is_some_and(|element| element.heading_level().is_some())
 }
 
 /// Whether an element is a caption, as HTML or the Rust book's style marks one.

@@ -5,11 +5,11 @@
 use std::ops::Range;
 
 use super::element::is_unseen;
-use super::grid::Cell;
+use super::grid::{Cell, column_count};
 use crate::document::markdown;
 use crate::document::maths::Formulas;
 use crate::document::tree::{Element, Maths, Node};
-use crate::write::book::typeset::script::{LONG_WORD, is_after_punctuation, is_break, width};
+use crate::write::book::typeset::widths::{LONG_WORD, is_after_punctuation, is_break, width};
 
 /// The ems that a cell's padding takes.
 pub const PADDING: f32 = 1.0;
@@ -36,9 +36,9 @@ pub struct Need {
     pub most: f32,
 }
 
-/// What each of `count` columns needs, with its padding.
-pub fn measure(cells: &[Cell], count: usize, formulas: &Formulas) -> Vec<Need> {
-    let mut needs = vec![Need { least: 1.0 + PADDING, most: 1.0 + PADDING }; count];
+/// What each column needs, with its padding.
+pub fn measure(cells: &[Cell], formulas: &Formulas) -> Vec<Need> {
+    let mut needs = vec![Need { least: 1.0 + PADDING, most: 1.0 + PADDING }; column_count(cells)];
     for cell in cells {
         let Need { least, most } = need(cell.element, formulas);
         let least = least.clamp(NARROWEST.min(most), LONGEST_WORD);
@@ -93,7 +93,8 @@ pub fn share_out(needs: &[Need], room: f32) -> (f32, Vec<f32>) {
     if spare < -0.01 {
         return (scale, needs.iter().map(|need| need.least * room / scale / least).collect());
     }
-    // The root keeps one column of prose from starving the rest.
+    // Spare room goes by the square root of what each column could use, or one column of prose
+    // would take it all. What a column does not need passes to those that want more.
     let want = |need: &Need| (need.most - need.least).max(0.0).sqrt();
     let mut order: Vec<_> = (0..needs.len()).collect();
     order.sort_by(|&a, &b| want(&needs[a]).total_cmp(&want(&needs[b])));
@@ -130,7 +131,9 @@ impl Measurer<'_> {
         const IMAGE: Need = Need { least: 3.0, most: 12.0 };
 
         let breaks = markdown::is_block(&element.tag) || element.tag == "br";
-        self.end_line(breaks);
+        if breaks {
+            self.end_line();
+        }
         if element.tag == "img" {
             self.add(IMAGE.least);
             self.line += IMAGE.most - IMAGE.least;
@@ -147,14 +150,16 @@ impl Measurer<'_> {
                 }
                 Node::Code(code) => {
                     for line in code.text.lines() {
-                        self.end_line(true);
+                        self.end_line();
                         self.add((width(line) + PADDING).min(LONG_WORD));
                         self.need.most = self.need.most.max(width(line) + PADDING);
                     }
                 }
             }
         }
-        self.end_line(breaks);
+        if breaks {
+            self.end_line();
+        }
     }
 
     /// Measures text in which a space takes `space` ems.
@@ -200,9 +205,7 @@ impl Measurer<'_> {
             Need { least: self.need.least.max(self.word), most: self.need.most.max(self.line) };
     }
 
-    fn end_line(&mut self, does: bool) {
-        if does {
-            (self.word, self.line) = (0.0, 0.0);
-        }
+    fn end_line(&mut self) {
+        (self.word, self.line) = (0.0, 0.0);
     }
 }

@@ -23,6 +23,11 @@ pub fn is_unseen(element: &Element) -> bool {
         || style(element, "display") == Some("none")
 }
 
+/// The URL of the file that an element such as `<img>` or `<object>` shows.
+pub fn address(element: &Element) -> Option<&str> {
+    element.attributes.get("src").or_else(|| element.attributes.get("data"))
+}
+
 /// The value of one property in an element's `style`.
 pub fn style<'e>(element: &'e Element, property: &str) -> Option<&'e str> {
     let declarations = element.attributes.get("style")?.split(';');

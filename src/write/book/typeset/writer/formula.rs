@@ -19,7 +19,7 @@ const BOX_DEPTH: usize = 6;
 /// A display of more rows than this may go on over several sheets.
 const TALL: usize = 12;
 
-/// Only a book with maths pays for reading these.
+/// Each formula imports its functions, so that a book without maths does not read them.
 const IMPORT: &str = "import \"/maths.typ\" as m";
 
 impl Writer<'_> {
@@ -158,7 +158,11 @@ impl Calls {
                 self.push(")");
             }
             Part::Fraction { numerator, denominator, bar } => {
-                let start = if *bar == Some(0.0) { "m.atop(" } else { "math.frac(" };
+                let start = match bar {
+                    None => "math.frac(".into(),
+                    Some(..=0.0) => "m.atop(".into(),
+                    Some(thickness) => format!("m.barred({thickness:.3}em,"),
+                };
                 self.call(start, &[numerator, denominator]);
             }
             Part::Root { body, index: None } => self.call("math.sqrt(", &[body]),

@@ -9,6 +9,32 @@ use crate::document::tree::{Element, Node};
 /// A row with more columns than this goes on in a row of its own.
 const MOST_COLUMNS: usize = 128;
 
+/// What a table holds.
+pub struct Grid<'e> {
+    /// Row by row.
+    pub cells: Vec<Cell<'e>>,
+    /// Whatever is in no cell, such as the caption. A browser shows that above the table.
+    pub strays: Vec<&'e Node>,
+}
+
+impl<'e> Grid<'e> {
+    pub fn of(table: &'e Element) -> Self {
+        let (mut rows, mut strays) = (Vec::new(), Vec::new());
+        gather(table, &mut rows, &mut strays);
+        let mut cells = place(&rows);
+        // A span that was meant as "all" must not add columns in which no cell starts.
+        let count = column_count(&cells);
+        for cell in &mut cells {
+            cell.columns = cell.columns.min(count - cell.x);
+        }
+        Self { cells, strays }
+    }
+}
+
+pub fn column_count(cells: &[Cell]) -> usize {
+    cells.iter().map(|cell| cell.x + 1).max().unwrap_or(0)
+}
+
 /// A cell at its place in the grid.
 #[derive(Clone, Copy)]
 pub struct Cell<'e> {
@@ -20,7 +46,8 @@ pub struct Cell<'e> {
 }
 
 impl Cell<'_> {
-    /// Its place in a table of only some `columns`, which follow the first if that `is_repeated`.
+    /// Its place in the part of a split table that has `columns`. If the first column `is_repeated`,
+    /// it comes before them.
     pub fn within(self, columns: &Range<usize>, is_repeated: bool) -> Option<Self> {
         let (start, end) = (self.x.max(columns.start), (self.x + self.columns).min(columns.end));
         if start < end {
@@ -31,12 +58,8 @@ impl Cell<'_> {
     }
 }
 
-/// Finds the cells of each row, and whatever else is in a table. A browser shows that above it.
-pub fn gather<'e>(
-    parent: &'e Element,
-    rows: &mut Vec<Vec<&'e Element>>,
-    strays: &mut Vec<&'e Node>,
-) {
+/// Finds the cells of each row, and whatever else is in a table.
+fn gather<'e>(parent: &'e Element, rows: &mut Vec<Vec<&'e Element>>, strays: &mut Vec<&'e Node>) {
     for node in &parent.children {
         match node.as_element().map(|element| (element, &*element.tag)) {
             Some((element, _)) if is_unseen(element) => {}
@@ -54,10 +77,11 @@ pub fn gather<'e>(
     }
 }
 
-/// Gives each cell a place where it overlaps no other. A header that says nothing is left out.
-pub fn place<'e>(rows: &[Vec<&'e Element>]) -> Vec<Cell<'e>> {
-    let is_mute = |cell: &&Element| cell.tag == "th" && cell.children.iter().all(Node::is_blank);
-    let rows: Vec<_> = rows.iter().filter(|row| !row.iter().all(is_mute)).collect();
+/// Gives each cell a place where it overlaps no other. A blank header is left out.
+fn place<'e>(rows: &[Vec<&'e Element>]) -> Vec<Cell<'e>> {
+    let is_blank_header =
+        |cell: &&Element| cell.tag == "th" && cell.children.iter().all(Node::is_blank);
+    let rows: Vec<_> = rows.iter().filter(|row| !row.iter().all(is_blank_header)).collect();
     // By column: the first row in which it is free.
     let mut free: Vec<usize> = Vec::new();
     let mut cells = Vec::new();

@@ -39,7 +39,7 @@ impl<'a> Writer<'a> {
             }
             return;
         }
-        let page = book.pieces[self.piece_index()].placed().map(|placed| placed.page);
+        let page = self.page.placed.map(|placed| placed.page);
         let from = page.map_or(&ROOT, |page| &book.site.pages()[page].route);
         let address = book.site.linker(Edition::Absolute, from).url(&target);
         let scheme = address.split(':').next().unwrap_or_default().to_ascii_lowercase();

@@ -7,13 +7,20 @@
 use super::Writer;
 use crate::document::highlight::Class;
 use crate::document::tree::{Code, Element};
-use crate::write::book::typeset::script::{Quoted, is_wide, optional};
+use crate::write::book::typeset::script::{Quoted, optional};
 use crate::write::book::typeset::tags::Role;
+use crate::write::book::typeset::widths::{MEASURE, is_wide};
 
 /// The ems of running text that one column of code takes.
 const COLUMN: f32 = 0.5;
 
 const TAB: usize = 4;
+
+/// A listing of no more lines than this moves to the next sheet as a whole.
+const SHORT: usize = 10;
+
+/// How many lines at each end of a longer listing stay together.
+const KEPT_LINES: usize = 3;
 
 /// The most lines in a paragraph.
 const PARAGRAPH_LINES: usize = 60;
@@ -37,7 +44,8 @@ struct Line {
 }
 
 impl Writer<'_> {
-    pub(super) fn listing(&mut self, code: &Code) {
+    pub(super) fn listing(&mut self, code: &Code, has_caption: bool) {
+        self.script.length += MEASURE * code.text.lines().count() as f32;
         let (title, notice) = (code.title.as_deref(), code.marks.notice.as_deref());
         if title.or(notice).is_some() {
             self.script.edge(format_args!(
@@ -54,17 +62,39 @@ impl Writer<'_> {
         let call = self.listing_call(&code.language, lines.iter().map(|line| line.columns));
         self.tagged_block(Role::Listing, |writer| {
             writer.block(call, 1.0, |writer| {
-                for lines in lines.chunk_by(|a, b| a.is_highlighted == b.is_highlighted) {
-                    if lines[0].is_highlighted {
-                        writer.block("highlighted-lines(", 0.0, |writer| {
-                            writer.lines(lines, fitting)
-                        });
-                    } else {
-                        writer.lines(lines, fitting);
-                    }
+                if !is_long(code) || lines.len() < 2 * KEPT_LINES {
+                    return writer.marked_lines(&lines, fitting);
+                }
+                let (head, rest) = lines.split_at(KEPT_LINES);
+                let (middle, tail) = rest.split_at(rest.len() - KEPT_LINES);
+                writer.kept_lines(head, fitting);
+                writer.marked_lines(middle, fitting);
+                if has_caption {
+                    writer.block("over-caption(", 0.0, |writer| writer.kept_lines(tail, fitting));
+                } else {
+                    writer.kept_lines(tail, fitting);
                 }
             });
         });
+    }
+
+    /// Writes lines that stay on one sheet, unless they wrap into many.
+    fn kept_lines(&mut self, lines: &[Line], fitting: usize) {
+        if lines.iter().all(|line| line.columns <= KEPT_LINES * fitting) {
+            self.block("together(", 0.0, |writer| writer.marked_lines(lines, fitting));
+        } else {
+            self.marked_lines(lines, fitting);
+        }
+    }
+
+    fn marked_lines(&mut self, lines: &[Line], fitting: usize) {
+        for lines in lines.chunk_by(|a, b| a.is_highlighted == b.is_highlighted) {
+            if lines[0].is_highlighted {
+                self.block("highlighted-lines(", 0.0, |writer| writer.lines(lines, fitting));
+            } else {
+                self.lines(lines, fitting);
+            }
+        }
     }
 
     fn lines(&mut self, lines: &[Line], fitting: usize) {
@@ -73,8 +103,12 @@ impl Writer<'_> {
             match group {
                 [line] if !is_short(line) => self.long_line(line, line.indent.min(fitting / 3)),
                 // Equal shares leave no paragraph with a single line.
-                _ => (group.chunks(group.len().div_ceil(group.len().div_ceil(PARAGRAPH_LINES))))
-                    .for_each(|lines| self.short_lines(lines)),
+                _ => {
+                    let paragraphs = group.len().div_ceil(PARAGRAPH_LINES);
+                    for lines in group.chunks(group.len().div_ceil(paragraphs)) {
+                        self.short_lines(lines);
+                    }
+                }
             }
         }
     }
@@ -161,6 +195,11 @@ impl Writer<'_> {
         let lines: usize = widths.clone().map(|width| 1 + width / self.fitting_columns()).sum();
         format!("listing({},{},{lines},", Quoted(language), widths.max().unwrap_or(0))
     }
+}
+
+/// Whether a sheet may end within a listing.
+pub fn is_long(code: &Code) -> bool {
+    code.language != "mermaid" && code.text.lines().count() > SHORT + code.hidden.len()
 }
 
 fn lines(code: &Code) -> Vec<Line> {

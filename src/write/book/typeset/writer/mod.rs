@@ -27,7 +27,7 @@ use self::notes::Notes;
 use self::phrase::is_right_to_left;
 use crate::base::diagnostic::Problem;
 use crate::document::Link;
-use crate::document::markdown::{self};
+use crate::document::markdown;
 use crate::document::maths::Formulas;
 use crate::document::tree::Element;
 use crate::site::Target;
@@ -62,6 +62,7 @@ pub struct References<'a> {
 }
 
 /// A place that something may lead to.
+#[derive(Clone, Copy)]
 pub struct Mark<'a> {
     pub place: Place<'a>,
     /// If it is a heading of its page: how deep it is there, from 1, and its text.
@@ -77,7 +78,7 @@ pub enum Form {
 }
 
 /// Writes the script for some pieces.
-pub struct Writer<'a> {
+struct Writer<'a> {
     typesetter: &'a Typesetter<'a>,
     script: Script,
     pictures: Vec<Picture>,
@@ -86,6 +87,8 @@ pub struct Writer<'a> {
     /// Whether spaces and line endings are kept.
     is_verbatim: bool,
     is_in_heading: bool,
+    /// Whether the sheet is on its side.
+    is_turned: bool,
     numbers: Arc<PageNumbers<'a>>,
     notes: Notes,
     formulas: Formulas,
@@ -103,8 +106,9 @@ struct PageState<'a> {
     headings: HashMap<&'a str, usize>,
     /// The highest level among the headings under the title.
     top_level: u8,
+    /// Whether its code may stand among words that run from right to left.
     has_right_to_left: bool,
-    /// Those of the notices that are given once.
+    /// The hints that [`Writer::notice_once`] has given.
     hints: Vec<&'static str>,
 }
 
@@ -122,6 +126,7 @@ impl<'a> Prepared<'a> {
             depth: 0,
             is_verbatim: false,
             is_in_heading: false,
+            is_turned: false,
             numbers: numbers.clone(),
             notes: Notes::default(),
             formulas: Formulas::default(),
@@ -142,9 +147,10 @@ impl<'a> Writer<'a> {
         let book = self.typesetter.book;
         let piece = &book.pieces[index];
         self.page = PageState { piece: index, placed: piece.placed(), ..PageState::default() };
-        self.page.has_right_to_left = book.site.settings.is_right_to_left();
+        self.page.has_right_to_left = book.language.is_right_to_left;
         let start = self.script.position();
         self.push_mark(None, None);
+        // The mark must move to a turned sheet whenever the title does.
         self.script.note_heading(start);
         match &piece.shown {
             Shown::Divider(divider) if form == Form::Full => self.divider(piece, divider),
@@ -292,15 +298,6 @@ impl<'a> Writer<'a> {
     fn add_text(&mut self, text: &str) -> usize {
         self.references.texts.push(text.into());
         self.references.texts.len() - 1
-    }
-
-    /// Whether code in this piece may stand among words that run from right to left.
-    fn has_right_to_left(&self) -> bool {
-        self.page.has_right_to_left
-    }
-
-    fn piece_index(&self) -> usize {
-        self.page.piece
     }
 
     /// Reports something at `offset` in the page that the PDF lacks.

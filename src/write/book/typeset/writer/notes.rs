@@ -36,7 +36,7 @@ impl Notes {
         root.visit_mut(&mut |section| {
             if section.attributes.get("role") == Some("doc-endnotes") {
                 for list in section.children.iter_mut().filter_map(Node::as_element_mut) {
-                    list.children.retain_mut(|item| notes.adopt(item).is_none());
+                    list.children.retain_mut(|item| !notes.adopt(item));
                 }
             }
         });
@@ -48,11 +48,15 @@ impl Notes {
         self.depth > 0
     }
 
-    fn adopt(&mut self, item: &mut Node) -> Option<()> {
-        let item = item.as_element_mut().filter(|item| item.tag == "li")?;
-        self.numbers.insert(item.attributes.get("id")?.into(), self.bodies.len());
+    /// Takes the content of an item, if it is a note.
+    fn adopt(&mut self, item: &mut Node) -> bool {
+        let Some(item) = item.as_element_mut().filter(|item| item.tag == "li") else {
+            return false;
+        };
+        let Some(id) = item.attributes.get("id") else { return false };
+        self.numbers.insert(id.into(), self.bodies.len());
         self.bodies.push(Some(std::mem::take(item)));
-        Some(())
+        true
     }
 }
 
@@ -63,7 +67,7 @@ impl Writer<'_> {
         let Some(&number) = self.notes.numbers.get(id.trim_start_matches('#')) else {
             return false;
         };
-        let label = format!("<note-{}-{number}>", self.piece_index());
+        let label = format!("<note-{}-{number}>", self.page.piece);
         let body = &mut self.notes.bodies[number];
         if body.is_some() && self.notes.depth == DEEPEST {
             return false;

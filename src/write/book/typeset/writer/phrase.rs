@@ -1,7 +1,7 @@
 //! Writes the elements that stay on the line: emphasis, code, ruby, changes of direction.
 
 use super::Writer;
-use super::element::{direction, only_child};
+use super::element::{address, direction, only_child};
 use crate::base::url;
 use crate::document::tree::{Element, Node};
 use crate::write::book::typeset::tags::Role;
@@ -44,7 +44,7 @@ impl Writer<'_> {
         let start = match direction(element) {
             Some("rtl") => RIGHT_TO_LEFT,
             Some(_) => LEFT_TO_RIGHT,
-            None if is_code && self.has_right_to_left() && !self.is_verbatim => LEFT_TO_RIGHT,
+            None if is_code && self.page.has_right_to_left && !self.is_verbatim => LEFT_TO_RIGHT,
             None if element.tag == "bdi" => BY_FIRST_LETTER,
             None => return self.content(element),
         };
@@ -93,14 +93,16 @@ impl Writer<'_> {
         }
     }
 
-    /// What plays on a screen is a link on paper.
+    /// What plays on a screen is a link on paper, unless it is only an image.
     pub(super) fn player(&mut self, player: &Element) {
         let Element { tag, attributes, children, offset } = player;
         let sources =
             children.iter().filter_map(Node::as_element).filter(|child| child.tag == "source");
-        let address = [player].into_iter().chain(sources).find_map(|element| {
-            element.attributes.get("src").or_else(|| element.attributes.get("data"))
-        });
+        let address = [player].into_iter().chain(sources).find_map(address);
+        let target = address.map(|address| self.target(address, true, *offset));
+        if target.is_some_and(|target| self.typesetter.book.image(&target).is_some()) {
+            return self.image(player);
+        }
         self.mark(player);
         if let Some(address) = address.filter(|address| !address.starts_with("data:")) {
             let name = if url::is_external(address) { address } else { url::file_name(address) };

@@ -7,7 +7,7 @@ use typst::foundations::Bytes;
 use typst::visualize::SvgImage;
 
 use super::Writer;
-use super::element::{is_unseen, only_child, style};
+use super::element::{address, is_unseen, only_child, style};
 use super::raster::Raster;
 use super::svg;
 use crate::base::url;
@@ -15,8 +15,9 @@ use crate::document::diagram;
 use crate::document::tree::{Code, Element, Node};
 use crate::site::Target;
 use crate::write::book::typeset::Typesetter;
-use crate::write::book::typeset::script::{MEASURE, Quoted};
+use crate::write::book::typeset::script::Quoted;
 use crate::write::book::typeset::tags::Role;
+use crate::write::book::typeset::widths::MEASURE;
 use crate::write::book::typeset::world::Picture;
 use crate::write::web;
 
@@ -51,7 +52,7 @@ impl Writer<'_> {
 
     fn place_image(&mut self, image: &Element, is_alone: bool) {
         self.mark(image);
-        let written = image.attributes.get("src").unwrap_or_default();
+        let written = address(image).unwrap_or_default();
         let name = if written.starts_with("data:") { "data:" } else { written };
         let label = description(image);
         if let Some(decoded) = self.load(written, name, image.offset) {

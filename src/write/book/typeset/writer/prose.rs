@@ -5,14 +5,15 @@
 use std::fmt::Display;
 
 use super::Writer;
-use super::breaks;
 use super::element::{alignment, direction, is_unseen};
+use super::{breaks, listing};
 use crate::base::boundary;
 use crate::document::markdown;
 use crate::document::tree::{Element, Maths, Node};
 use crate::write::book::typeset::facts::locale;
-use crate::write::book::typeset::script::{MEASURE, Quoted, optional};
+use crate::write::book::typeset::script::{Quoted, optional};
 use crate::write::book::typeset::tags::Role;
+use crate::write::book::typeset::widths::MEASURE;
 
 /// Elements nested deeper than this lose their form. Typst has limits, and so has the page.
 const DEEPEST: usize = 16;
@@ -25,14 +26,28 @@ const LONGEST_PARAGRAPH: usize = 12_000;
 
 impl Writer<'_> {
     pub(super) fn nodes(&mut self, nodes: &[Node]) {
+        let mut previous = None;
         for (index, node) in nodes.iter().enumerate() {
-            let next = || nodes[index + 1..].iter().find(|next| !next.is_blank());
-            let is_block = !matches!(node, Node::Text(_)) && self.depth < DEEPEST;
-            if is_block && next().is_some_and(|next| breaks::stays_with(node, next)) {
-                self.lead_in(|writer| writer.node(node));
-            } else {
-                self.node(node);
+            let can_stick = !matches!(node, Node::Text(_)) && self.depth < DEEPEST;
+            let next = can_stick.then(|| nodes[index + 1..].iter().find(|next| !next.is_blank()));
+            match next.flatten() {
+                Some(next) if breaks::has_caption(node, next) => self.over_caption(node),
+                Some(next) if breaks::introduces(previous, node, next) => {
+                    self.lead_in(|writer| writer.node(node));
+                }
+                _ if self.needs_turned_sheet(node) => self.on_turned_sheet(|it| it.node(node)),
+                _ => self.node(node),
             }
+            previous = if node.is_blank() { previous } else { Some(node) };
+        }
+    }
+
+    /// Writes a listing or a picture so that the caption after it is on the sheet where it ends.
+    fn over_caption(&mut self, node: &Node) {
+        match node {
+            // To move all of this with its caption would leave a large gap.
+            Node::Code(code) if listing::is_long(code) => self.listing(code, true),
+            _ => self.lead_in(|writer| writer.text_block("over-caption(", 0.0, |it| it.node(node))),
         }
     }
 
@@ -40,10 +55,7 @@ impl Writer<'_> {
         match node {
             Node::Text(text) => self.text(text),
             Node::Element(element) => self.element(element),
-            Node::Code(code) => {
-                self.script.length += MEASURE * code.text.lines().count() as f32;
-                self.listing(code);
-            }
+            Node::Code(code) => self.listing(code, false),
             Node::Maths(maths) => self.maths(maths),
             _ if self.depth >= DEEPEST => node.parts().for_each(|part| self.paragraphs(part)),
             Node::Callout(callout) => self.callout(callout),
@@ -51,6 +63,7 @@ impl Writer<'_> {
         }
     }
 
+    /// Text that is too long for one paragraph is divided at the next space or line ending.
     fn text(&mut self, mut text: &str) {
         while !text.is_empty() {
             let room = LONGEST_PARAGRAPH.saturating_sub(self.script.paragraph_bytes);
@@ -225,8 +238,29 @@ impl Writer<'_> {
                     writer.inline("badge(", content);
                 })
             }
+            "p" if element.children.iter().any(is_displayed_formula) => {
+                self.paragraph_with_formulas(element);
+            }
             _ => self.paragraphs(element),
         }
+    }
+
+    /// A sheet should not start with a formula whose sentence began on the sheet before.
+    fn paragraph_with_formulas(&mut self, paragraph: &Element) {
+        self.script.paragraph();
+        self.mark(paragraph);
+        for stretch in paragraph.children.split_inclusive(is_displayed_formula) {
+            match stretch {
+                [words @ .., last]
+                    if is_displayed_formula(last) && breaks::leads_into_formula(words) =>
+                {
+                    self.lead_in(|writer| writer.nodes(words));
+                    self.node(last);
+                }
+                _ => self.nodes(stretch),
+            }
+        }
+        self.script.paragraph();
     }
 
     /// A block's content, with no form but a paragraph's.
@@ -237,4 +271,8 @@ impl Writer<'_> {
         }
         self.script.paragraph();
     }
+}
+
+fn is_displayed_formula(node: &Node) -> bool {
+    matches!(node, Node::Maths(maths) if maths.display)
 }

@@ -4,10 +4,11 @@
 //! compressed until its sheet is drawn. So each image is checked here and then shown through an SVG.
 
 use std::io::Cursor;
-use std::sync::{Mutex, PoisonError};
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+
+use crate::base::sync::Mutex;
 
 /// An image with more pixels than this is refused.
 const MOST_PIXELS: u64 = 64_000_000;
@@ -58,7 +59,7 @@ impl Raster {
             ));
         }
         let is_large = pixels > PRINTED_PIXELS;
-        let _turn = is_large.then(|| LARGE_IMAGE.lock().unwrap_or_else(PoisonError::into_inner));
+        let _turn = is_large.then(|| LARGE_IMAGE.lock());
         let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
         if format == ImageFormat::Png && !is_large {
             return Ok(Self { bytes, extension: "png", size, orientation });

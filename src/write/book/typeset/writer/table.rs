@@ -1,14 +1,17 @@
 //! Writes tables, with columns as wide as their content needs and the sheet allows.
 //!
 //! A table whose words are too wide for the line gets smaller type, then a sheet that is turned on
-//! its side, and then is split between its columns. Inside another block it cannot turn its sheet.
+//! its side, and then is split between its columns. A sheet cannot turn within a block, so a list
+//! or a callout that holds little else turns with its table.
 
 use super::Writer;
 use super::columns::{self, Need, PADDING, SMALL, SMALLEST};
-use super::element::alignment;
-use super::grid::{self, Cell};
+use super::element::{alignment, is_unseen};
+use super::grid::{self, Cell, Grid};
+use super::prose::INDENT;
 use crate::document::tree::{Element, Node};
-use crate::write::book::typeset::script::WIDE_MEASURE;
+use crate::write::book::typeset::script::LONGEST_INTERVAL;
+use crate::write::book::typeset::widths::{MEASURE, WIDE_MEASURE, width};
 
 /// How much more fits in a line of a table than in one of running text.
 const DENSITY: f32 = 1.15;
@@ -20,33 +23,39 @@ const SHORT: usize = 10;
 const LONGEST_HEADER: usize = 800;
 
 impl Writer<'_> {
-    pub(super) fn table(&mut self, table: &Element) {
-        let (mut rows, mut strays) = (Vec::new(), Vec::new());
-        grid::gather(table, &mut rows, &mut strays);
-        let mut cells = grid::place(&rows);
-        let count = cells.iter().map(|cell| cell.x + 1).max().unwrap_or(0);
-        // A column in which no cell starts is only the end of a span that was meant as "all".
-        for cell in &mut cells {
-            cell.columns = cell.columns.min(count - cell.x);
+    /// Whether a node is a table that is too wide for an upright sheet, or is mostly such tables.
+    pub(super) fn needs_turned_sheet(&self, node: &Node) -> bool {
+        if !self.is_outermost() || self.is_turned {
+            return false;
         }
-        let needs = columns::measure(&cells, count, &self.formulas);
+        let mut tables = Vec::new();
+        let is_too_wide = |&(table, room): &(&Element, f32)| {
+            let needs = columns::measure(&Grid::of(table).cells, &self.formulas);
+            columns::least(&needs) * SMALL > room * DENSITY
+        };
+        find_tables(node, self.script.room, &mut tables) <= LONGEST_INTERVAL
+            && tables.iter().any(is_too_wide)
+    }
 
-        let room = self.script.room;
-        let turns = columns::least(&needs) * SMALL > room * DENSITY && self.is_outermost();
-        if turns {
-            self.script.begin_landscape();
-            self.script.room = WIDE_MEASURE;
-        }
+    pub(super) fn on_turned_sheet(&mut self, body: impl FnOnce(&mut Self)) {
+        self.script.begin_landscape();
+        let room = std::mem::replace(&mut self.script.room, WIDE_MEASURE);
+        self.is_turned = true;
+        body(self);
+        self.is_turned = false;
+        self.script.room = room;
+        self.script.end_landscape();
+    }
+
+    pub(super) fn table(&mut self, table: &Element) {
+        let Grid { cells, strays } = Grid::of(table);
+        let needs = columns::measure(&cells, &self.formulas);
         self.mark(table);
         self.above_table(&strays);
         if columns::least(&needs) * SMALLEST > self.script.room * DENSITY {
             self.split_table(&cells, &needs);
         } else {
             self.cells(&cells, &needs);
-        }
-        if turns {
-            self.script.end_landscape();
-            self.script.room = room;
         }
     }
 
@@ -122,4 +131,26 @@ impl Writer<'_> {
         self.nested(|writer| writer.content(element));
         self.script.code("})),\n");
     }
+}
+
+/// Gathers the tables in a node that has `room`, each with the room that is left for it. Gives
+/// about how many ems of text the node has outside them.
+fn find_tables<'e>(node: &'e Node, room: f32, tables: &mut Vec<(&'e Element, f32)>) -> f32 {
+    let indent = match node {
+        Node::Text(text) => return width(text),
+        Node::Maths(maths) => return width(&maths.tex),
+        Node::Code(code) => return MEASURE * code.text.lines().count() as f32,
+        Node::Element(element) if is_unseen(element) => return 0.0,
+        Node::Element(element) => match &*element.tag {
+            "table" => {
+                tables.push((element, room));
+                return 0.0;
+            }
+            "ul" | "ol" | "blockquote" | "details" | "dd" => INDENT,
+            _ => 0.0,
+        },
+        Node::Callout(_) | Node::Tabs(_) => INDENT,
+    };
+    let children = node.parts().flat_map(|part| &part.children);
+    children.map(|child| find_tables(child, room - indent, tables)).sum()
 }
