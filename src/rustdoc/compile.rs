@@ -10,6 +10,7 @@ use cargo_metadata::semver::Version;
 use cargo_metadata::{Artifact, DependencyKind, Message, Metadata, Package};
 use serde::{Deserialize, Serialize};
 
+use super::features;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::project::{LOCK_FILE, MANIFEST, Subject, is_library, program};
 
@@ -40,8 +41,8 @@ pub struct Library {
     pub folders: BTreeSet<PathBuf>,
     /// The package's name and version for each of those crates.
     pub packages: BTreeMap<String, (String, String)>,
-    /// Whether the package has features that are off here.
-    pub lacks_features: bool,
+    /// What to say of a missing item, if the package has features that are off here.
+    pub feature_hint: Option<String>,
 }
 
 impl Compiled {
@@ -60,17 +61,21 @@ impl Cargo<'_> {
             Compiled { libraries: Vec::new(), pages: self.target.join("doc"), sources };
         // Rustdoc never removes the page of a source file that has gone.
         self.run(self.cargo().args(["clean", "--doc"]))?;
-        // It links one crate to another only if it finds a folder for that one.
+        // Rustdoc links to another crate's pages only if their folder exists by then.
         for library in subjects.iter().filter_map(|subject| subject.library.as_ref()) {
             _ = fs::create_dir_all(compiled.pages.join(library));
         }
         for subject in subjects.iter().filter(|subject| subject.library.is_some()) {
             let member = workspace.packages.iter().find(|member| *member.name == subject.name);
-            let features = member.map(features_on_docs_rs).unwrap_or_default();
-            let mut add = |features| self.add(subject, member, features, root, &mut compiled);
-            // docs.rs has a nightly toolchain, which those features may need.
-            add(&features)
-                .or_else(|fault| if features.is_empty() { Err(fault) } else { add(&[]) })?;
+            let sets = member.map_or_else(|| vec![Vec::new()], features::to_try);
+            let mut added = Ok(());
+            for (attempt, features) in sets.iter().enumerate() {
+                added = self.add(subject, member, (features, attempt > 0), root, &mut compiled);
+                if added.is_ok() {
+                    break;
+                }
+            }
+            added?;
         }
         Ok(compiled)
     }
@@ -88,11 +93,12 @@ impl Cargo<'_> {
         cargo
     }
 
+    /// Checks and documents one subject, and adds it to `compiled`.
     fn add(
         &self,
         subject: &Subject,
         member: Option<&Package>,
-        features: &[String],
+        (features, fell_back): (&[String], bool),
         root: &Path,
         compiled: &mut Compiled,
     ) -> Result<()> {
@@ -112,11 +118,14 @@ impl Cargo<'_> {
             member.is_none().then(|| self.metadata(artifact.manifest_path.as_ref())).transpose()?;
         let outside =
             outside.iter().flat_map(|found| &found.packages).find(|p| *p.name == subject.name);
-        let library = Library::new(artifact, member.or(outside), &messages);
+        let library = Library {
+            feature_hint: member.and_then(|m| features::hint(m, &artifact.features, fell_back)),
+            ..Library::new(artifact, member.or(outside), &messages)
+        };
 
         let documented = build("rustdoc", &["--", "--cap-lints=allow"])?;
         let files = artifacts(&documented).flat_map(|artifact| &artifact.filenames);
-        // For another platform the pages are in that platform's folder.
+        // If `build.target` is set, the pages are in that platform's folder.
         let mut fronts = files.filter(|file| file.ends_with("index.html"));
         if let Some(pages) = fronts.find_map(|front| front.parent()?.parent()) {
             compiled.pages = pages.into();
@@ -148,7 +157,8 @@ impl Library {
     fn new(own: &Artifact, package: Option<&Package>, messages: &[Message]) -> Self {
         let mut library = Self { name: crate_name(own), ..Self::default() };
         let mut crates: Vec<_> = artifacts(messages).filter(|a| is_library(&a.target)).collect();
-        // A crate that a build script uses too is there twice, and has only been checked for ours.
+        // A crate that a build script also uses is listed twice: built, with two files, and
+        // checked, with one. The library uses the checked one, so that comes last and wins.
         crates.sort_by_key(|artifact| std::cmp::Reverse(artifact.filenames.len()));
         let declared = package.iter().flat_map(|package| &package.dependencies);
         let declared: Vec<_> = declared.filter(|d| d.kind == DependencyKind::Normal).collect();
@@ -176,24 +186,8 @@ impl Library {
                 library.packages.insert(crate_name(artifact), (name.into(), version.to_string()));
             }
         }
-        let mut features = package.iter().flat_map(|package| package.features.keys());
-        library.lacks_features = features.any(|feature| !own.features.contains(feature));
         library
     }
-}
-
-/// Cargo's arguments for what `[package.metadata.docs.rs]` asks for.
-fn features_on_docs_rs(package: &Package) -> Vec<String> {
-    let tables = [&package.metadata["docs"]["rs"], &package.metadata["docs.rs"]];
-    let Some(table) = tables.into_iter().find(|table| table.is_object()) else { return Vec::new() };
-    let switches =
-        ["all-features", "no-default-features"].into_iter().filter(|key| table[key] == true);
-    let listed =
-        table["features"].as_array().into_iter().flatten().filter_map(|name| name.as_str());
-    switches
-        .map(|key| format!("--{key}"))
-        .chain(listed.map(|name| format!("--features={name}")))
-        .collect()
 }
 
 fn artifacts(messages: &[Message]) -> impl Iterator<Item = &Artifact> {
@@ -203,7 +197,7 @@ fn artifacts(messages: &[Message]) -> impl Iterator<Item = &Artifact> {
     })
 }
 
-/// A subject's library. It is the last of its name, since it needs all the others.
+/// A subject's library. If it depends on another version of itself, Cargo reports that one first.
 fn own_artifact<'a>(messages: &'a [Message], subject: &Subject) -> Result<&'a Artifact> {
     let is_own = |artifact: &&Artifact| {
         is_library(&artifact.target)

@@ -8,6 +8,7 @@
 //! the questions have been asked before.
 
 mod compile;
+mod features;
 mod items;
 mod pages;
 mod probe;
@@ -88,10 +89,12 @@ pub fn ask(request: &Request, queries: &BTreeSet<Query>) -> Result<Documentation
         if complete(&mut record, queries, &cargo, request)? || is_new {
             folder.save(&record);
         }
+        // What earlier builds asked must have no effect on this one.
+        record.answers.retain(|query, _| queries.contains(query));
         let contents = record.contents.filter(|_| request.wants_contents).unwrap_or_default();
         Ok(Documentation { answers: record.answers, root: record.compiled.pages, contents })
     };
-    // Rustdoc refuses what another toolchain compiled, so a failure here earns a fresh start.
+    // A record may be from another toolchain, whose files rustdoc refuses. Then compile again.
     let recalled = folder.load(key).filter(|_| !request.force).map(|record| finish(record, false));
     match recalled {
         Some(Ok(documentation)) => Ok(documentation),
@@ -99,7 +102,7 @@ pub fn ask(request: &Request, queries: &BTreeSet<Query>) -> Result<Documentation
     }
 }
 
-/// Adds to a record what it lacks, and says whether there was anything.
+/// Adds the answers and contents that a record lacks, and says whether it changed.
 fn complete(
     record: &mut Record,
     queries: &BTreeSet<Query>,

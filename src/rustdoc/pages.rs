@@ -3,9 +3,10 @@
 #![allow(clippy::disallowed_methods, reason = "these are no sources of the site")]
 
 use std::cell::OnceCell;
-use std::fs;
+use std::{fs, slice};
 
 use super::compile::{Compiled, Library};
+use super::query::below_root;
 use super::{Answer, Item, Miss, Place, items, web_url};
 use crate::base::diagnostic::closest;
 use crate::base::digest::Digest;
@@ -29,32 +30,34 @@ impl<'a> Pages<'a> {
         let path = url::decode(parts.path);
         let index = format!("{}/index.html", path.trim_end_matches('/'));
         let Some((page, html)) = self.open(&path).or_else(|| self.open(&index)) else {
-            let name = url::file_name(&path);
-            let moved = self.items().iter().find(|item| url::file_name(&item.page) == name);
+            let moved = self.items().iter().find(|item| own_name(&item.page) == own_name(&path));
             let hint = moved.map(|item| format!("did you mean `{}`?", item.page));
+            let mut libraries = self.compiled.libraries.iter();
+            let library = libraries.find(|library| path.split('/').next() == Some(&library.name));
+            let hint = hint.or_else(|| library?.feature_hint.clone());
             return Err(Miss { reason: format!("the API has no page `{path}`"), hint });
         };
         let Some(fragment) = parts.fragment.filter(|fragment| !fragment.is_empty()) else {
             return Ok(Place::Own(page));
         };
         let id = url::decode(fragment);
-        // A script gives `#3-7` its meaning in a listing.
+        // In a source listing, a range of lines such as `#3-7` works without an id.
         if page.starts_with("src/") || ids(&html).any(|known| url::decode(known) == id) {
             return Ok(Place::Own(format!("{page}#{fragment}")));
         }
-        // Only the name counts, since a trait's method changes its kind when it gains a body.
+        // Compare names without their kinds: `tymethod.a` becomes `method.a` when it gains a body.
         let meant = closest(member_name(&id), ids(&html).map(member_name))
             .and_then(|name| ids(&html).find(|known| member_name(known) == name));
         let hint = meant.map(|meant| format!("did you mean `#{meant}`?"));
         Err(Miss { reason: format!("`{page}` has no anchor `{id}`"), hint })
     }
 
-    /// The place of the `href` that rustdoc gave to `path`, from a crate that imports `library`.
+    /// Where `href` leads, which is the link that rustdoc made of `path` in the probe of `library`.
     pub fn place(&self, href: &str, path: &str, library: &Library) -> Answer {
         let target = match href.strip_prefix("../") {
             Some(target) => target.to_owned(),
             None if url::is_external(href) => href.into(),
-            // `crate` names the importing crate itself.
+            // The path started with `crate`, which the author meant for the library.
             None => format!("{}/{href}", library.name),
         };
         let target = self.under_public_name(&target, path, library).unwrap_or(target);
@@ -83,10 +86,9 @@ impl<'a> Pages<'a> {
         let meant = deeper
             .map(String::as_str)
             .or_else(|| closest(wanted, known.iter().map(String::as_str)));
-        let gated = "if it needs a feature, list that under `[package.metadata.docs.rs]`";
         let meant =
             meant.filter(|meant| *meant != wanted).map(|meant| format!("did you mean `{meant}`?"));
-        meant.or_else(|| library.lacks_features.then(|| gated.into()))
+        meant.or_else(|| library.feature_hint.clone())
     }
 
     /// Every item that has a page or a place in one.
@@ -115,10 +117,7 @@ impl<'a> Pages<'a> {
         let parts = url::split(target);
         let (kind, _) = url::file_name(parts.path).split_once('.')?;
         let names = segments(path);
-        let mut names = Vec::from_iter(names.iter().map(String::as_str));
-        if names.first().is_some_and(|first| ["crate", "self", &library.name].contains(first)) {
-            names.remove(0);
-        }
+        let names = below_root(&names, &library.name);
         // The last name may be that of a member, which has an anchor in its parent's page.
         let lengths = [Some(names.len()), parts.fragment.and(names.len().checked_sub(1))];
         lengths.into_iter().flatten().find_map(|length| {
@@ -128,7 +127,7 @@ impl<'a> Pages<'a> {
             } else {
                 format!("{kind}.{name}.html")
             };
-            let page = [&[&*library.name], modules, &[&file]].concat().join("/");
+            let page = [slice::from_ref(&library.name), modules, &[file]].concat().join("/");
             let exists = self.compiled.pages.join(&page).is_file();
             exists.then(|| format!("{page}{}", &target[parts.path.len()..]))
         })
@@ -169,9 +168,14 @@ pub fn between<'t>(text: &'t str, opener: &str, closer: &str) -> Option<&'t str>
     Some(text.split_once(opener)?.1.split_once(closer)?.0)
 }
 
-/// Where a page leads that stands for an item's private path.
+/// Where a page leads, if it is the redirect that rustdoc leaves at an item's private path.
 fn redirect(html: &str) -> Option<&str> {
     between(html.split_once("</head>")?.0, "http-equiv=\"refresh\" content=\"0;URL=", "\"")
+}
+
+/// The part of a page's path that stays when its item moves: a module's folder, or else the file.
+fn own_name(page: &str) -> &str {
+    url::file_name(page.trim_end_matches("index.html").trim_end_matches('/'))
 }
 
 /// What follows the kind in an id such as `method.fire`.

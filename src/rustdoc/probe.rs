@@ -100,7 +100,7 @@ impl Probe<'_> {
         Ok(paths.iter().enumerate().map(answer).collect())
     }
 
-    /// The crate, with one link to a line from the first line on.
+    /// The crate's source. Link `n` is on line `n + 1`, which ties rustdoc's warnings to the paths.
     fn source(&self, paths: &[&str]) -> String {
         let mut source = String::new();
         for (index, path) in paths.iter().enumerate() {

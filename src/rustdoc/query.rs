@@ -20,7 +20,7 @@ pub enum Query {
 impl Query {
     /// The page that a URL of docs.rs names, if it is in the current version of a subject.
     ///
-    /// A crate's front page is always there, and so is worth no question.
+    /// A crate's front page always exists, so a link to it runs nothing.
     pub fn of_url(written: &str, subjects: &[Subject]) -> Option<Self> {
         let address = ["https://docs.rs/", "http://docs.rs/"]
             .iter()
@@ -49,18 +49,24 @@ pub fn web_url(name: &str, version: Option<&str>, page: &str) -> String {
 /// The URL of a search for a path, for when rustdoc cannot be asked.
 pub fn search_url(path: &str, subjects: &[Subject]) -> String {
     let names = rust_path::segments(path);
-    let names = Vec::from_iter(names.iter().map(String::as_str));
-    let is_root = |subject: &&Subject| subject.library.as_deref() == names.first().copied();
-    let named = subjects.iter().find(is_root);
-    let is_standard = names.first().is_some_and(|first| STANDARD.contains(first));
-    let skipped = usize::from(named.is_some() || matches!(names[..], ["crate" | "self", ..]));
-    let search = format!("?search={}", url::encode(&names[skipped..].join("::")));
+    let named = subjects.iter().find(|subject| subject.library.as_ref() == names.first());
+    let is_standard = names.first().is_some_and(|first| STANDARD.contains(&&**first));
+    let library = named.and_then(|subject| subject.library.as_deref()).unwrap_or_default();
+    let search = format!("?search={}", url::encode(&below_root(&names, library).join("::")));
     let first = subjects.iter().find(|subject| subject.library.is_some());
     match named.or(first.filter(|_| !is_standard)) {
         Some(Subject { name, version, library: Some(library), .. }) => {
             web_url(name, version.as_deref(), &format!("{library}/{search}"))
         }
         _ => format!("https://doc.rust-lang.org/std/{search}"),
+    }
+}
+
+/// The names in a path, without a first one that stands for the root of `library`.
+pub fn below_root<'n>(names: &'n [String], library: &str) -> &'n [String] {
+    match names {
+        [first, rest @ ..] if ["crate", "self", library].contains(&&**first) => rest,
+        _ => names,
     }
 }
 

@@ -11,6 +11,7 @@ use super::compile::Compiled;
 use super::{Answer, Contents, Query};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
+use crate::disk::input::Stamp;
 use crate::disk::output;
 use crate::project::LOCK_FILE;
 
@@ -18,7 +19,7 @@ use crate::project::LOCK_FILE;
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     key: Digest,
-    /// The sizes and times of the sources. Absent if one changed while it was being compiled.
+    /// The stamps of the sources. Absent if one changed while it was being compiled.
     stamps: Option<Digest>,
     pub compiled: Compiled,
     pub answers: BTreeMap<Query, Answer>,
@@ -39,8 +40,9 @@ impl Record {
         // Cargo itself may have written the lock file.
         let mut sources = compiled.sources.iter().filter(|file| !file.ends_with(LOCK_FILE));
         let during = began..=SystemTime::now();
+        let modified = |file: &Path| file.metadata()?.modified();
         let was_edited =
-            sources.any(|file| stamp(file).is_some_and(|(_, time)| during.contains(&time)));
+            sources.any(|file| modified(file).is_ok_and(|time| during.contains(&time)));
         let stamps = (!was_edited).then(|| stamps(&compiled));
         Ok(Self { key, stamps, compiled, answers: BTreeMap::new(), contents: None })
     }
@@ -77,10 +79,6 @@ impl Folder {
 fn stamps(compiled: &Compiled) -> Digest {
     let fronts = compiled.libraries.iter().map(|library| compiled.front_page(library));
     let files = compiled.sources.iter().cloned().chain(fronts);
-    Digest::of(&files.map(|file| stamp(&file)).collect::<Vec<_>>())
-}
-
-fn stamp(file: &Path) -> Option<(u64, SystemTime)> {
-    let metadata = file.metadata().ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
+    let stamps = files.map(|file| file.metadata().ok().as_ref().map(Stamp::from));
+    Digest::of(&Vec::from_iter(stamps))
 }

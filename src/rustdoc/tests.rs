@@ -83,6 +83,8 @@ const CASES: &str = "
     hot_kiln/inner/struct.Kiln.html          own hot_kiln/struct.Kiln.html
     hot_kiln/enum.Cone.html                  did you mean `hot_kiln/cone/enum.Cone.html`?
     hot_kiln/trait.Glaze.html#tymethod.cool  did you mean `#method.cool`?
+    hot_kiln/inner/cone/                     did you mean `hot_kiln/cone/index.html`?
+    hot_kiln/gone/index.html                 [package.metadata.docs.rs]
     hot_kiln/../../record                    has no page
 ";
 

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::routes::{Origin, Routes};
+use super::routes::Routes;
 use super::{Target, broken::Broken};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
@@ -15,7 +15,7 @@ use crate::disk::input::Input;
 use crate::document::{Link, Parsed};
 use crate::project::settings::{ApiLinks, Settings};
 use crate::project::{Project, Subject, program};
-use crate::read::{Page, Sources};
+use crate::read::{Origin, Page, Sources};
 use crate::rustdoc::{self, Answer, Contents, Documentation, Miss, Place, Query, Request};
 
 /// Where rustdoc's pages are in a site that publishes them.
@@ -67,7 +67,10 @@ impl Api {
                     || api.guess(link, page, routes).filter(|_| is_unknown(link, page, routes));
                 api.certain(link).or_else(guess)
             };
-            queries.extend(parsed.facts().links.iter().filter_map(asked));
+            let is_exempt =
+                |link: &&Link| url::is_external(&link.url) && settings.allows_link(&link.url);
+            let links = parsed.facts().links.iter().filter(|link| !is_exempt(link));
+            queries.extend(links.filter_map(asked));
         }
         if is_local || !queries.is_empty() {
             match ask(access, &queries, is_local) {
@@ -82,7 +85,7 @@ impl Api {
         api
     }
 
-    /// What a link leads to that can only be meant for an API, if it is one.
+    /// Resolves a link that can only be meant for the API, such as `kiln::Kiln`.
     pub(super) fn resolve(&self, link: &Link) -> Option<(Target, Option<Broken>)> {
         let as_written = || Target::Elsewhere(link.url.clone());
         Some(match self.certain(link)? {
@@ -95,7 +98,7 @@ impl Api {
         })
     }
 
-    /// What a link leads to that the site has nothing for, if the API may have something.
+    /// Resolves a link such as `Kiln`, which could have meant a page, once the site has none.
     pub(super) fn last_resort(
         &self,
         link: &Link,
@@ -133,6 +136,7 @@ impl Api {
         Target::file(&format!("{FOLDER}{}", parts.path)).with(parts)
     }
 
+    /// The query for a link that can only be meant for the API.
     fn certain(&self, link: &Link) -> Option<Query> {
         if link.embedded {
             return None;
@@ -143,7 +147,7 @@ impl Api {
         })
     }
 
-    /// The question that a link is if the site has nothing by that name.
+    /// The query for a link that may be meant for the API, if the site has nothing by that name.
     fn guess(&self, link: &Link, page: &Page, routes: &Routes) -> Option<Query> {
         if self.subjects.is_empty() || link.embedded || url::is_external(&link.url) {
             return None;
@@ -167,6 +171,7 @@ impl Api {
         self.answers.as_ref()?.get(query)
     }
 
+    /// Where a query leads, and its fault if rustdoc found nothing. `written` is for the message.
     fn target(&self, query: &Query, written: &str) -> (Target, Option<Broken>) {
         let unchecked = || {
             Target::Elsewhere(match query {
@@ -185,6 +190,7 @@ impl Api {
         }
     }
 
+    /// The package that one of rustdoc's pages belongs to.
     fn owner(&self, page: &str) -> Option<&Subject> {
         let library = page.trim_start_matches("src/").split('/').next();
         self.subjects.iter().find(|s| s.library.as_deref() == library).or(self.subjects.first())
@@ -210,7 +216,8 @@ impl Api {
     }
 }
 
-/// A link's target, or its label if it was a reference, unless that cannot be a Rust path.
+/// What the author typed, unless it cannot be a Rust path. An undefined reference has its
+/// `[label]` for a URL.
 fn typed(link: &Link) -> Option<String> {
     let label = link.url.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
     let typed = label.unwrap_or(&link.url);
@@ -221,8 +228,7 @@ fn typed(link: &Link) -> Option<String> {
 /// Whether neither the site nor the project has a file for a link.
 fn is_unknown(link: &Link, page: &Page, routes: &Routes) -> bool {
     let path = url::decode(url::split(&link.url).path);
-    let from = Origin { source: &page.path, file: &page.route.file, included: None };
-    routes.find(from, &path).is_none() && !page.file.with_file_name(&*path).exists()
+    routes.find(Origin::page(page), &path).is_none() && !page.file.with_file_name(&*path).exists()
 }
 
 fn ask(access: Access, queries: &BTreeSet<Query>, wants_contents: bool) -> Result<Documentation> {
@@ -231,11 +237,11 @@ fn ask(access: Access, queries: &BTreeSet<Query>, wants_contents: bool) -> Resul
         return Err(Diagnostic::note("these pages are in no Cargo package")
             .hint("build them from a test of a package that depends on the one they document"));
     };
-    // Inside its own run of Cargo, trifold would wait for itself.
+    // If trifold started this Cargo, it holds the folder's lock, and asking again would deadlock.
     if !(access.allowed.iter().any(|name| name == "cargo") || project.is_under_cargo)
         || program::is_nested()
     {
-        return Err(Diagnostic::note("that would run the package's code")
+        return Err(Diagnostic::note("compiling the package runs its code, which is not allowed")
             .hint("allow it with `--allow-run cargo`, or with `Build::allow_run(\"cargo\")`"));
     }
     let subjects = &project.subjects;
@@ -244,13 +250,14 @@ fn ask(access: Access, queries: &BTreeSet<Query>, wants_contents: bool) -> Resul
     let folder = target.join("trifold").join(name);
     let request = Request { subjects, manifest: &package.manifest, folder, wants_contents, force };
     rustdoc::ask(&request, queries).inspect_err(|_| {
-        // This has Cargo and the preview try again when the code is mended.
+        // Record the code as read, so that Cargo and the preview build again when it is mended.
         for manifest in subjects.iter().filter_map(|subject| subject.manifest.as_ref()) {
             input.walk(&manifest.with_file_name("src"), &|_, _| true, &mut Vec::new());
         }
     })
 }
 
+/// The note for a build that could not ask rustdoc.
 fn unchecked(cause: Diagnostic, is_local: bool) -> Diagnostic {
     let effect = match is_local {
         true => "the API's pages are left out, and links to them lead to docs.rs",
@@ -262,5 +269,7 @@ fn unchecked(cause: Diagnostic, is_local: bool) -> Diagnostic {
 
 fn broken(written: &str, reason: &str, hint: Option<&str>) -> Broken {
     let fault = Diagnostic::warning(format!("broken API link `{written}`: {reason}"));
-    Broken::Other(fault.hint(hint.unwrap_or("correct it, or link to the item by a full URL")))
+    Broken::Other(fault.hint(
+        hint.unwrap_or("correct it, or link to the item by its URL and list that in `allow-links`"),
+    ))
 }

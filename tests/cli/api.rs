@@ -87,6 +87,25 @@ fn without_rustdoc_links_lead_to_a_search_with_one_note() {
 }
 
 #[test]
+fn only_the_features_that_do_not_compile_here_are_left_out() {
+    let rocket = "https://docs.rs/kiln/latest/kiln/struct.Rocket.html";
+    let folder = package("", &format!("# Home\n\n[`burner`] <{rocket}>\n"));
+    let features = "metadata.docs.rs.all-features = true\n\
+                    [features]\ngas = []\nnightly = []\nspace = ['nightly']\n";
+    folder.write("Cargo.toml", &format!("{MANIFEST}{features}"));
+    let library = "#[cfg(feature = \"nightly\")] compile_error!(\"not here\");\n\
+                   #[cfg(feature = \"space\")] pub struct Rocket;\n\
+                   #[cfg(feature = \"gas\")] pub fn burner() {}";
+    folder.write("src/lib.rs", library);
+    let said = folder.run("check --allow-run cargo", 1);
+    assert_has(&said.stdout, "1 warning");
+    assert_has(&said.stderr, "these are off: `nightly`, `space`.");
+
+    folder.write("docs/trifold.toml", &format!("allow-links = ['{rocket}']"));
+    assert_eq!(folder.run("check --allow-run cargo", 0).stderr, "");
+}
+
+#[test]
 fn a_guide_without_api_links_runs_nothing() {
     let folder = package("", "# Home\n\n[Docs](https://docs.rs/kiln/latest/kiln/), [x](Glaze).\n");
     assert_eq!(folder.run("check --allow-run cargo", 0).stderr, "");
