@@ -7,12 +7,13 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::examples::Examples;
+use super::examples::{self, Examples};
 use crate::api::build::{Build, Session, package_folder};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
-use crate::disk::output::{self, STATE};
-use crate::project::{self, Project, program};
+use crate::disk::input::real_path;
+use crate::disk::output::STATE;
+use crate::project::{Project, program};
 
 const SHIM: &str = include_str!("rustdoc_shim.rs");
 
@@ -32,7 +33,7 @@ pub fn run(build: &Build, cargo_arguments: &[&str]) -> Result<Passed> {
     let package = package_folder()
         .ok_or_else(|| Diagnostic::error("examples can only be tested under `cargo test`"))?;
     let project = Project::of_package(&package, build.source.as_deref(), build.out.as_deref())?;
-    // No example depends on where the API links lead.
+    // With no package to document, the build does not spend time on API links.
     let project = Project { subjects: Vec::new(), ..project };
     let session = Session {
         history: &Default::default(),
@@ -56,16 +57,11 @@ pub fn run(build: &Build, cargo_arguments: &[&str]) -> Result<Passed> {
 
     let mut cargo = Command::new(program::path("cargo"));
     cargo.args(["test", "--doc", "--quiet", "--color=never"]).args(selection(cargo_arguments));
-    cargo.args(cargo_arguments).current_dir(package);
+    cargo.args(cargo_arguments).current_dir(real_path(&package));
     cargo.envs(project.target.iter().map(|target| ("CARGO_TARGET_DIR", target)));
     cargo.env("RUSTDOC", shim(folder)?).env("TRIFOLD_SHIM_RUSTDOC", program::path("rustdoc"));
-    let printed = printed(cargo.env("TRIFOLD_SHIM_ROOT", root)).map_err(|error| {
-        match error.message.contains("no library targets") {
-            true => Diagnostic::error("rustdoc tests examples only against a library")
-                .hint("add a `src/lib.rs`, which may be empty"),
-            false => Diagnostic::error(examples.relocate(&error.message, folder)),
-        }
-    })?;
+    let printed = printed(cargo.env("TRIFOLD_SHIM_ROOT", root))
+        .map_err(|error| failure(&examples.relocate(&error.message, folder)))?;
 
     let passed = Passed::tally(examples.relocate(&printed, folder));
     let (seen, found) = (passed.ran + passed.ignored + passed.filtered, examples.count());
@@ -91,6 +87,26 @@ impl Passed {
     }
 }
 
+/// The error for what a failed `cargo test --doc` printed.
+fn failure(printed: &str) -> Diagnostic {
+    if printed.contains("no library targets") {
+        return Diagnostic::error("rustdoc tests examples only against a library")
+            .hint("add a `src/lib.rs`, which may be empty");
+    }
+    // Cargo ends with a command to run the doctests again, which would not run the examples.
+    let own = printed.split_once("\nerror: doctest failed");
+    let own = own.map(|(own, _)| own).filter(|own| own.contains("test result: FAILED"));
+    let fault = Diagnostic::error(own.unwrap_or(printed).trim());
+    if !printed.contains("Couldn't compile the test") {
+        return fault;
+    }
+    fault.hint(
+        "even a `no_run` block must compile. Add what it lacks as hidden lines, which start with \
+         `# `, or write `#rustdoc_include` for `#include`. Tag a fragment `rust,ignore`, and a \
+         block that is not Rust `text`",
+    )
+}
+
 /// The argument that keeps Cargo to the package under test, unless the caller chose another.
 fn selection(arguments: &[&str]) -> Option<String> {
     let chooses = |argument: &&str| {
@@ -107,14 +123,14 @@ fn selection(arguments: &[&str]) -> Option<String> {
 fn shim(folder: &Path) -> Result<PathBuf> {
     let source = folder.join("shim.rs");
     let shim = source.with_extension(env::consts::EXE_EXTENSION);
-    if !shim.is_file() || !project::read(&source).is_ok_and(|text| text == SHIM) {
-        output::write_file(&source, SHIM.as_bytes())?;
+    if examples::update(&source, SHIM)? || !shim.is_file() {
         let mut rustc = Command::new(program::path("rustc"));
         printed(rustc.arg("--edition=2021").arg(&source).arg("-o").arg(&shim))?;
     }
     Ok(shim)
 }
 
+/// All that a command printed, which is the error's message if it failed.
 fn printed(command: &mut Command) -> Result<String> {
     let output = program::output(command)?;
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();

@@ -12,6 +12,7 @@ mod watch;
 
 use std::env;
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use self::directive::Directives;
@@ -27,6 +28,9 @@ use crate::disk::output;
 use crate::project::Project;
 use crate::read;
 use crate::schedule::Observer;
+
+/// The variable that tells the library where the examples are.
+const EXAMPLES: &str = "TRIFOLD_EXAMPLES";
 
 impl Build {
     /// Builds the site from `build.rs`, and has Cargo run that again when the site needs it.
@@ -69,7 +73,11 @@ impl Build {
                 let ran = progress::counted(ran, "example");
                 _ = writeln!(io::stderr(), "trifold: {ran} passed, {ignored} ignored");
             }
-            Err(fault) => panic!("the documentation's examples do not pass\n\n{fault}"),
+            Err(mut fault) => {
+                let help = fault.hint.take().map(|hint| format!("\n\nhelp: {hint}\n"));
+                let help = help.unwrap_or_default();
+                panic!("the documentation's examples do not pass\n\n{fault}{help}")
+            }
         }
     }
 }
@@ -92,8 +100,11 @@ impl Script {
     }
 
     fn run(&self, build: &Build, cargo: &mut Directives) -> Result<()> {
+        let copies = self.scratch.join("trifold");
         if !role::wants_site(&self.folder, cargo) {
-            return self.offer(&Examples::default(), cargo);
+            // The library includes this file, and must compile even where no site is built.
+            cargo.define(EXAMPLES, &Examples::default().write(&copies)?);
+            return Ok(());
         }
         let project =
             Project::of_package(&self.folder, build.source.as_deref(), build.out.as_deref())?;
@@ -101,10 +112,12 @@ impl Script {
             Some(false) => Audience::Nobody,
             _ => Audience::find(),
         };
-        let report = self.build(build, &project, &audience)?;
+        // The script is about to end, and freeing a site piece by piece would only slow it.
+        let history = ManuallyDrop::new(History::default());
+        let report = ManuallyDrop::new(self.build(build, &project, &history, &audience)?);
 
         for path in watch::paths(&project, &report.reads, &self.scratch) {
-            // Two checkouts that share a target folder also share what Cargo remembers of this.
+            // Two checkouts may share a target folder, and each must watch its own files.
             let relative = path.strip_prefix(&self.folder).map(|inner| Path::new(".").join(inner));
             cargo.watch(&relative.unwrap_or(path));
         }
@@ -117,10 +130,17 @@ impl Script {
             announce(&report, &project, audience, cargo);
         }
         let library = env::var("CARGO_PKG_NAME").unwrap_or_default().replace('-', "_");
-        self.offer(&Examples::of(&report, &project).aligned_with_includes(&library), cargo)
+        cargo.define(EXAMPLES, &examples::refresh(&report, &project, &library, &copies)?);
+        Ok(())
     }
 
-    fn build(&self, build: &Build, project: &Project, audience: &Audience) -> Result<Report> {
+    fn build(
+        &self,
+        build: &Build,
+        project: &Project,
+        history: &History,
+        audience: &Audience,
+    ) -> Result<Report> {
         let line = match audience {
             Audience::Terminal(terminal) => terminal.try_clone().ok().map(|terminal| {
                 let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
@@ -129,7 +149,7 @@ impl Script {
             Audience::Nobody | Audience::Log => None,
         };
         Ok(build.run_with(&Session {
-            history: &History::default(),
+            history,
             project,
             pool: &build.pool()?,
             observer: line.as_ref().map_or(&(), |line| line as &dyn Observer),
@@ -147,12 +167,6 @@ impl Script {
         if !report.is_success() && !report.diagnostics().iter().any(Diagnostic::is_error) {
             cargo.fail("the documentation has warnings, and its build is strict");
         }
-        Ok(())
-    }
-
-    /// Lets the library include the examples. It must compile even where no site is built.
-    fn offer(&self, examples: &Examples, cargo: &mut Directives) -> Result<()> {
-        cargo.define("TRIFOLD_EXAMPLES", &examples.write(&self.scratch.join("trifold"))?);
         Ok(())
     }
 }

@@ -11,14 +11,15 @@ pub fn wants_site(folder: &Path, cargo: &mut Directives) -> bool {
     const ORIGINAL: &str = "Cargo.toml.orig";
 
     if folder.join(ORIGINAL).exists() {
-        // `cargo publish` verifies the package with the fingerprint of the author's own build.
-        // This path is missing there, so that build runs the script again.
+        // Cargo reuses this run, from `cargo publish`, for the author's next build. The file is
+        // missing from the author's folder, so watching it makes that build run the script.
         cargo.watch(Path::new(ORIGINAL));
         if !project::read(&folder.join(MANIFEST)).is_ok_and(|text| text.contains("GENERATED")) {
             explain(Path::new(ORIGINAL), cargo);
         }
         return false;
     }
+    // Cargo leaves this file at the top of a git dependency's checkout.
     if let Some(mark) = folder.ancestors().map(|up| up.join(".cargo-ok")).find(|m| m.exists()) {
         cargo.watch(&mark);
         if !mark.iter().any(|name| name == "checkouts") {
@@ -32,7 +33,7 @@ pub fn wants_site(folder: &Path, cargo: &mut Directives) -> bool {
     !(is_vendored || on_docs_rs || is_skipped)
 }
 
-/// Merge tools and project templates leave files with the names of Cargo's marks.
+/// Warns of a mark that Cargo does not seem to have made: merge tools and templates leave them too.
 fn explain(mark: &Path, cargo: &mut Directives) {
     let mark = mark.display();
     cargo.say(&format!(

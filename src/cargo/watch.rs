@@ -15,13 +15,15 @@ use crate::project::{MANIFEST, Project};
 /// The paths to watch. `scratch` is the script's `OUT_DIR`.
 pub fn paths(project: &Project, reads: &Reads, scratch: &Path) -> BTreeSet<PathBuf> {
     let scratch = real_path(scratch);
-    let restless: Vec<_> = [&project.out, &scratch].into_iter().chain(&project.target).collect();
-    let is_calm = |folder: &&Path| {
+    // Every build changes these, so watching a folder that holds one would never end.
+    let outputs: Vec<_> = [&project.out, &scratch].into_iter().chain(&project.target).collect();
+    let holds_no_output = |folder: &&Path| {
         // Cargo follows symbolic links, and `target` is often one to another disk.
         let reach = [real_path(folder), real_path(&folder.join("target"))];
-        !restless.iter().any(|restless| reach.iter().any(|real| restless.starts_with(real)))
+        !outputs.iter().any(|output| reach.iter().any(|real| output.starts_with(real)))
     };
-    // For the sake of one absent file, a whole package or repository is too much to watch.
+    // A missing file is watched through its nearest folder, unless that is a whole package or
+    // repository, where any edit would run the script.
     let is_narrow = |folder: &&Path| {
         let real = real_path(folder);
         real == project.source
@@ -30,14 +32,14 @@ pub fn paths(project: &Project, reads: &Reads, scratch: &Path) -> BTreeSet<PathB
     };
     let stand_in = |path: &Path| {
         let folder = path.ancestors().skip(1).find(|folder| can_name(folder) && folder.is_dir());
-        folder.filter(is_narrow).filter(is_calm).map(Path::to_owned)
+        folder.filter(is_narrow).filter(holds_no_output).map(Path::to_owned)
     };
 
     let mut watched = Cover::default();
     let folders = reads.folders.iter().map(PathBuf::as_path).filter(|folder| can_name(folder));
     // A folder comes before those inside it.
     for folder in BTreeSet::from_iter(folders) {
-        if !watched.covers(folder) && is_calm(&folder) {
+        if !watched.covers(folder) && holds_no_output(&folder) {
             watched.0.insert(folder.into());
         }
     }
@@ -66,13 +68,15 @@ struct Cover(BTreeSet<PathBuf>);
 
 impl Cover {
     fn covers(&self, path: &Path) -> bool {
-        // Above a `..`, the folders that a path names no longer hold it.
+        // The search stops at a `..`, since `a` does not hold `a/../b`.
         let mut holders = path.ancestors().take_while(|folder| folder.file_name().is_some());
         holders.any(|folder| self.0.contains(folder))
     }
 }
 
-/// A time for the output that is earlier than the one which Cargo compares watched paths with.
+/// A time to give the output, from before this script began.
+///
+/// Cargo watches the trees to notice deletions, and would take a newer file for a change.
 pub fn backdate(scratch: &Path) -> SystemTime {
     /// Some disks round times to this.
     const COARSEST_CLOCK: Duration = Duration::from_secs(2);

@@ -1,8 +1,9 @@
 //! `cargo test` checks the guide's links and runs its examples.
 
 use std::fs;
+use std::process::Command;
 
-use crate::harness::{Package, assert_has, manifest, succeeds};
+use crate::harness::{Package, assert_has, fails, manifest, succeeds};
 
 const LIBRARY: &str = "#[cfg(feature = \"hot\")]\npub fn heat() -> u32 { 900 }\n";
 
@@ -91,6 +92,33 @@ fn a_build_script_makes_the_examples_doctests() {
 }
 
 #[test]
+fn the_doctests_follow_each_edit_to_the_pages() {
+    const EXAMPLE: &str = "```rust\nassert!(true);\n```\n";
+    let package = Package::new("followed").file("docs/a-b.md", EXAMPLE).file("docs/c.md", EXAMPLE);
+    let expect = |names: &str| {
+        let said = package.cargo("test --doc -- --list");
+        let found = said.split("guide_examples::in_docs_").skip(1);
+        let mut found: Vec<_> = found.filter_map(|rest| rest.split(' ').next()).collect();
+        found.sort();
+        assert_eq!(found.join(" "), names, "{said}");
+    };
+    expect("a_b_md_line_1 c_md_line_1");
+
+    // Only the front matter changes, and that moves the example.
+    package.write("docs/c.md", &format!("---\ntitle: C\n---\n{EXAMPLE}"));
+    expect("a_b_md_line_1 c_md_line_4");
+
+    // Two pages that have not changed come to share a name and a copy.
+    package.write("docs/a_b.md", &EXAMPLE.replace("true", "!false"));
+    package.append("docs/index.md", "\n{{#include c.md:4:6}}\n");
+    expect("a_b_md_line_1 a_b_md_line_1_again_1 c_md_line_4 c_md_line_4_again_1");
+
+    package.write("docs/index.md", "# Home\n");
+    fs::remove_file(package.path("docs/a-b.md")).unwrap();
+    expect("a_b_md_line_1 c_md_line_4");
+}
+
+#[test]
 fn a_dev_dependency_checks_links_and_examples() {
     let tests = r#"
         #[test]
@@ -113,6 +141,7 @@ fn a_dev_dependency_checks_links_and_examples() {
     let failure = said.lines().find(|line| line.starts_with("---- docs/index.md - "));
     assert_has(failure.unwrap_or(&said), "(line 34) stdout");
     assert!(failure.is_some(), "{said}");
+    assert!(!said.contains("doctest failed") && !said.contains("rust,ignore"), "{said}");
 
     package.write("samples/long.rs", BROKEN);
     for edition in ["2024", "2021"] {
@@ -123,6 +152,7 @@ fn a_dev_dependency_checks_links_and_examples() {
             "---- docs/index.md - guide_examples::in_docs_index_md_line_34 (line 34)",
         );
         assert_has(&said, "--> samples/long.rs:4:13");
+        assert_has(&said, "Tag a fragment `rust,ignore`");
     }
 }
 
@@ -146,6 +176,53 @@ fn a_book_at_a_workspace_s_root_has_mdbook_s_examples_and_the_crate_can_be_publi
     // In the shared build folder, the unpacked crate would be inside trifold's workspace.
     succeeds(package.command("package -p rooted").env_remove("CARGO_BUILD_BUILD_DIR"));
     package.cargo("test --manifest-path target/package/rooted-1.2.3/Cargo.toml");
+}
+
+#[test]
+fn cargo_may_download_what_the_examples_need_and_none_is_missed_in_silence() {
+    // The guide's package has a Cargo home of its own, so it cannot depend on trifold.
+    let main = r#"fn main() {
+        let arguments = Vec::from_iter(std::env::args().skip(1));
+        trifold::Build::new().test_examples(&Vec::from_iter(arguments.iter().map(String::as_str)));
+    }"#;
+    let runner = Package::empty("runner")
+        .file("Cargo.toml", &manifest("runner", "dependencies"))
+        .file("src/main.rs", main);
+    runner.cargo("build");
+
+    let fuel = Package::empty("fuel")
+        .file("Cargo.toml", "package = { name = 'fuel', edition = '2024' }")
+        .file("src/lib.rs", "pub const LOGS: u32 = 3;");
+    for arguments in ["init", "add .", "-c user.name=A -c user.email=a@example.org commit -m A"] {
+        succeeds(Command::new("git").args(arguments.split(' ')).current_dir(fuel.path("")));
+    }
+    let address = fuel.path("").display().to_string().replace('\\', "/");
+    let manifest = format!(
+        "package = {{ name = 'fetching', version = '1.0.0', edition = '2024' }}\n\
+         dependencies.fuel = {{ git = 'file:///{}', optional = true }}\n",
+        address.trim_start_matches('/')
+    );
+    let package = Package::empty("fetching")
+        .file("Cargo.toml", &manifest)
+        .file("src/lib.rs", "")
+        .file("docs/index.md", "```rust\nassert_eq!(fuel::LOGS, 3);\n```\n");
+    let test = |arguments: &str| {
+        let mut command = Command::new(runner.path("target/debug/runner"));
+        command.args(arguments.split(' ')).env_remove("CARGO_NET_OFFLINE");
+        command.env("CARGO_PKG_NAME", "fetching").env("CARGO_PKG_VERSION", "1.0.0");
+        command.env("CARGO_MANIFEST_DIR", package.path("")).env("CARGO_HOME", package.path("home"));
+        command
+    };
+    assert_has(&fails(&mut test("--all-features --offline")), "offline");
+    assert_has(&succeeds(&mut test("--all-features")), "trifold: 1 example passed");
+
+    // Rustdoc succeeds here, and runs nothing.
+    assert_has(&fails(&mut test("--all-features -- --list")), "rustdoc saw 0 of the 1 examples");
+
+    // Rustdoc would test this library, which has no doctests, in place of the guide.
+    package.append("Cargo.toml", "lib.path = 'src/lib.txt'\n");
+    package.write("src/lib.txt", "");
+    assert_has(&fails(&mut test("--all-features")), "trifold cannot find the library's root");
 }
 
 #[test]

@@ -105,7 +105,7 @@ impl Package {
     /// What a command that must fail printed.
     #[track_caller]
     pub fn cargo_fails(&self, arguments: &str) -> String {
-        printed(&mut self.command(arguments), false)
+        fails(&mut self.command(arguments))
     }
 
     /// Requires that `cargo build` has nothing to do.
@@ -119,6 +119,11 @@ impl Package {
 #[track_caller]
 pub fn succeeds(command: &mut Command) -> String {
     printed(command, true)
+}
+
+#[track_caller]
+pub fn fails(command: &mut Command) -> String {
+    printed(command, false)
 }
 
 #[track_caller]

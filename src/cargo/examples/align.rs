@@ -1,14 +1,15 @@
 //! Moves an example that is mostly an included file onto that file's lines.
 //!
-//! This is for doctests that Cargo runs itself, whose output trifold never sees and cannot correct.
-//! Rustdoc counts all lines of an example from its fence, so only one file can be named.
+//! With a build script, Cargo runs the doctests, and trifold cannot correct the places in their
+//! errors. Rustdoc numbers an example's lines from its fence, so the fence is put in the copy of
+//! the included file, just above the first line that was taken from it.
 
 use std::collections::BTreeMap;
 
 use super::{Examples, Line, Place, Test};
 
 impl Examples {
-    /// Has errors in included code name that file. `library` is the crate that the tests are of.
+    /// Makes errors in included code name that file. `library` is the crate under test.
     pub fn aligned_with_includes(mut self, library: &str) -> Self {
         self.0.iter_mut().for_each(|test| test.align(library));
         self
@@ -18,13 +19,13 @@ impl Examples {
 impl Test {
     fn align(&mut self, library: &str) {
         let Some(file) = self.main_file().filter(|file| *file != self.fence.file) else { return };
-        // Rustdoc drops blank lines at the start, and counts the rest as if they had not been there.
+        // Rustdoc does not count blank lines at the start.
         let lines = self.lines.drain(..).skip_while(|line| line.text.trim().is_empty());
         self.lines = with_gaps(lines, &file);
         let Some(first) = self.lines.iter().position(|line| line.origin.file == file) else {
             return;
         };
-        // It also adds one uncounted line to an example that mentions the crate.
+        // It adds `extern crate` to an example that mentions the crate, which moves it down a line.
         let mentions = self.lines.iter().any(|line| line.text.contains(library));
         let above = first + 1 + usize::from(mentions);
         let line = self.lines[first].origin.line;
@@ -41,18 +42,18 @@ impl Test {
         Some(file.into())
     }
 
-    /// Takes up to `count` line breaks from the start, as long as that cannot change the meaning.
+    /// Makes the example up to `count` lines shorter, by dropping its first line or joining that to
+    /// the second. It stops at a line that may end within a string or a comment.
     fn shorten(&mut self, count: usize) {
         for _ in 0..count {
             let [first, second, ..] = &mut self.lines[..] else { return };
-            let code = unmarked(&first.text);
+            let code = first.code();
             let is_comment = code.starts_with("//") && !code.starts_with("///");
             if !is_comment && !code.is_empty() {
-                let next = unmarked(&second.text);
                 if code.contains(['"', '/']) {
                     return;
                 }
-                second.text = format!("{code} {next}");
+                second.text = format!("{code} {}", second.code());
             }
             self.lines.remove(0);
         }
@@ -74,12 +75,6 @@ fn with_gaps(lines: impl Iterator<Item = Line>, file: &str) -> Vec<Line> {
         filled.push(line);
     }
     filled
-}
-
-/// A line of code without its margin, or the mark that hides it.
-fn unmarked(line: &str) -> &str {
-    let line = line.trim();
-    if line == "#" { "" } else { line.strip_prefix("# ").unwrap_or(line).trim_start() }
 }
 
 #[cfg(test)]

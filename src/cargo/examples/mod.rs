@@ -5,13 +5,15 @@
 //! where it starts. The copies are Rust, whatever their names end in.
 
 mod align;
+mod refresh;
 mod relocate;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use self::refresh::refresh;
 use crate::api::report::Report;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::url;
@@ -56,16 +58,29 @@ struct Place {
     line: usize,
 }
 
+impl Place {
+    /// How a place spells the path of `file`.
+    fn path(base: &Path, file: &Path) -> String {
+        url::between(base, &base.join(file))
+    }
+}
+
+impl Line {
+    /// The code alone, without its indentation or the `#` that hides it.
+    fn code(&self) -> &str {
+        let text = self.text.trim();
+        if text == "#" { "" } else { text.strip_prefix("# ").unwrap_or(text).trim_start() }
+    }
+}
+
 impl Examples {
     /// The examples that a build found.
     pub fn of(report: &Report, project: &Project) -> Self {
-        let base = project.workspace.as_ref().unwrap_or(&project.source);
-        let mut tests = Vec::new();
-        for parsed in report.site.iter().flat_map(|site| site.parsed.iter()) {
-            for example in &parsed.facts().examples {
-                tests.push(Test::new(example, parsed, base));
-            }
-        }
+        let base = base_folder(project);
+        Self::new(pages_of(report).flat_map(|(_, parsed)| Test::all(parsed, base)).collect())
+    }
+
+    fn new(mut tests: Vec<Test>) -> Self {
         // A file that two pages include gives each of its examples twice.
         let mut uses = HashMap::<String, usize>::new();
         for test in &mut tests {
@@ -81,21 +96,29 @@ impl Examples {
 
     /// Writes the copies into `folder`, and returns a file of Rust that includes them all.
     pub fn write(&self, folder: &Path) -> Result<PathBuf> {
+        self.write_beside(folder, Vec::new())
+    }
+
+    /// The same, where the copies `kept` are in `folder` already and are to be included too.
+    fn write_beside(&self, folder: &Path, kept: Vec<String>) -> Result<PathBuf> {
         let mut copies = BTreeMap::<String, BTreeMap<usize, String>>::new();
         for test in &self.0 {
             let line = copies.entry(test.copy()).or_default().entry(test.fence.line).or_default();
             _ = write!(line, "#[doc = {:?}] mod {} {{}} ", test.markdown(), test.name);
         }
-        let mut includes = String::new();
+        let mut paths = BTreeSet::from_iter(kept);
         for (path, lines) in copies {
             let (mut text, mut current) = (String::new(), 1);
             for (number, line) in lines {
                 text.extend([&*"\n".repeat(number.saturating_sub(current)), &line, NOTICE]);
                 current = number;
             }
-            let path = format!("{COPIES}/{path}");
-            update(&folder.join(&path), &text)?;
-            _ = writeln!(includes, "    include!({path:?});");
+            update(&folder.join(COPIES).join(&path), &text)?;
+            paths.insert(path);
+        }
+        let mut includes = String::new();
+        for path in paths {
+            _ = writeln!(includes, "    include!({:?});", format!("{COPIES}/{path}"));
         }
         let index = folder.join("examples.rs");
         update(&index, &format!("mod {MODULE} {{\n{includes}}}\n"))?;
@@ -104,17 +127,19 @@ impl Examples {
 }
 
 impl Test {
+    /// The examples of one page.
+    fn all(page: &Parsed, base: &Path) -> Vec<Self> {
+        page.facts().examples.iter().map(|example| Self::new(example, page, base)).collect()
+    }
+
     fn new(example: &Example, page: &Parsed, base: &Path) -> Self {
         let place = |offset| {
             let found = page.locate(offset);
-            Place {
-                file: url::between(base, &base.join(found.file)),
-                line: found.line.unwrap_or(1),
-            }
+            Place { file: Place::path(base, &found.file), line: found.line.unwrap_or(1) }
         };
         let block = page.text().get(example.offset..).unwrap_or_default();
         let is_fenced = block.trim_start().starts_with(['`', '~']);
-        // A line's margin may come from the page around an include, but its end never does.
+        // Each line is located by its end, since an included line is indented by the page.
         let ends = block.split_inclusive('\n').scan(example.offset, |start, line| {
             let end = *start + line.trim_end_matches('\n').len().saturating_sub(1);
             *start += line.len();
@@ -122,10 +147,11 @@ impl Test {
         });
         let lines = example.text.lines().zip(ends.skip(is_fenced.into()));
         let mut fence = place(example.offset);
-        let name = format!("in_{}_line_{}", fence.file, fence.line).to_ascii_lowercase();
+        let name = format!("in_{}_line_{}", name_of(&fence.file), fence.line);
+        // An indented block is given a fence, on the line above it.
         fence.line = (fence.line - usize::from(!is_fenced)).max(1);
         Self {
-            name: name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"),
+            name,
             fence,
             flags: example.flags.clone(),
             lines: lines
@@ -136,9 +162,10 @@ impl Test {
 
     /// The path of its file among the copies.
     fn copy(&self) -> String {
-        self.fence.file.trim_start_matches("../").replace(char::is_control, "_")
+        copy_of(&self.fence.file)
     }
 
+    /// The example as a fenced block, for a doc attribute.
     fn markdown(&self) -> String {
         let code: String = self.lines.iter().flat_map(|line| [&*line.text, "\n"]).collect();
         let mut fence = "```".to_owned();
@@ -150,14 +177,39 @@ impl Test {
     }
 }
 
-fn update(file: &Path, text: &str) -> Result<()> {
+/// The folder that the paths of places start from.
+fn base_folder(project: &Project) -> &Path {
+    project.workspace.as_ref().unwrap_or(&project.source)
+}
+
+/// Each page that has examples, with its file.
+fn pages_of(report: &Report) -> impl Iterator<Item = (&Path, &Parsed)> {
+    let pages =
+        report.site.iter().flat_map(|site| site.sources.pages.iter().zip(site.parsed.iter()));
+    pages
+        .map(|(page, parsed)| (&*page.file, parsed))
+        .filter(|(_, p)| !p.facts().examples.is_empty())
+}
+
+/// The path of a file's copy, from the folder of copies.
+fn copy_of(file: &str) -> String {
+    file.trim_start_matches("../").replace(char::is_control, "_")
+}
+
+/// A file's path as a part of the name of a test.
+fn name_of(file: &str) -> String {
+    copy_of(file).to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+}
+
+/// Writes a file unless it holds `text` already, and says whether it did.
+pub fn update(file: &Path, text: &str) -> Result<bool> {
     if project::read(file).is_ok_and(|old| old == text) {
-        return Ok(());
+        return Ok(false);
     }
     fs::create_dir_all(file.parent().unwrap_or(file)).map_err(|error| {
         Diagnostic::error(format!("cannot write the examples: {error}")).in_file(file)
     })?;
-    output::write_file(file, text.as_bytes())
+    output::write_file(file, text.as_bytes()).map(|()| true)
 }
 
 #[cfg(test)]

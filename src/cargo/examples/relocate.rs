@@ -2,7 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path};
 
-use super::{COPIES, Examples, MODULE, Place, Test};
+use super::{COPIES, Examples, Line, MODULE, Place, Test};
 
 impl Examples {
     /// `printed` with the real file and line for each place in a copy under `folder`.
@@ -30,7 +30,7 @@ impl Test {
                 is_in_example = line.contains(&copy);
             }
             let corrected = match line.split_once(&copy) {
-                // A panic has its line in the program that rustdoc made of the example.
+                // A panic's line number is in the program that rustdoc generated, and is no use.
                 Some((before, _)) if before.ends_with("panicked at ") => {
                     let Place { file, line } = &self.fence;
                     Some(format!(
@@ -59,13 +59,10 @@ impl Test {
     /// by a line or two for many examples, so the nearest line with that text wins.
     fn origin(&self, number: usize, code: &str) -> Option<&Place> {
         let counted = number.saturating_sub(self.fence.line + 1);
-        let differs = |text: &str| {
-            let text = text.trim().trim_start_matches("# ").trim_start();
-            text.is_empty() || !code.trim_end().ends_with(text)
-        };
+        let differs =
+            |line: &Line| line.code().is_empty() || !code.trim_end().ends_with(line.code());
         let lines = self.lines.iter().enumerate();
-        let nearest =
-            lines.min_by_key(|(index, line)| (differs(&line.text), index.abs_diff(counted)));
+        let nearest = lines.min_by_key(|(index, line)| (differs(line), index.abs_diff(counted)));
         nearest.map(|(_, line)| &line.origin)
     }
 }
