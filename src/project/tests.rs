@@ -51,6 +51,7 @@ fn the_default_source_is_found_from_anywhere_in_a_package() {
 }
 
 #[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn a_package_gives_its_facts_and_describes_its_features() {
     let manifest = r#"
         [package]
@@ -88,6 +89,7 @@ fn a_package_gives_its_facts_and_describes_its_features() {
 }
 
 #[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn a_package_that_is_only_the_site_documents_the_one_around_it() {
     let (_keep, root) = folder(&[
         (
@@ -121,6 +123,7 @@ fn docs_member(more: &str, others: &[(&str, &str)]) -> Result<Project> {
 }
 
 #[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn a_docs_member_documents_the_package_that_it_names_or_implies() {
     let glaze = [
         ("crates/glaze/Cargo.toml", "package = { name = 'glaze', version = '3.0.0' }"),
@@ -145,6 +148,7 @@ fn a_docs_member_documents_the_package_that_it_names_or_implies() {
 }
 
 #[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn a_misspelt_package_is_an_error() {
     let fault = docs_member("metadata.trifold.package = 'klin'", &[]).unwrap_err();
     assert_eq!(fault.hint.as_deref(), Some("did you mean `kiln`?"));

@@ -5,6 +5,7 @@ use crate::harness::{Folder, assert_has};
 const MANIFEST: &str = "[package]\nname = \"kiln\" # as it was\n";
 
 #[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn a_package_gets_a_clean_guide_and_the_wiring_once() {
     let folder = Folder::new(&[("Cargo.toml", MANIFEST), ("src/lib.rs", "")]);
     folder.run("init", 0);

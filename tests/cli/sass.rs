@@ -29,6 +29,7 @@ fn imports_cannot_multiply() {
 }
 
 #[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine starts its debugger on the child")]
 fn a_stack_overflow_is_an_error() {
     for (file, sass) in [
         ("a.sass", "@function f()\n  @return f()\na\n  b: f()\n"),

@@ -217,6 +217,10 @@ fn all_that_the_build_read_or_missed_is_watched() {
 
     folder.write("docs/new/a.md", "# Added\n");
     server.await_text("/new/a", "<title>Added");
+    folder.write("docs/new/inner/b.md", "# Inner\n");
+    server.await_text("/new/inner/b", "<title>Inner");
+    fs::rename(folder.path("docs/new"), folder.path("docs/moved")).unwrap();
+    server.await_text("/moved/inner/b", "<title>Inner");
     fs::remove_dir_all(folder.path("docs")).unwrap();
     folder.write("docs/new/a.md", "# Replaced\n");
     server.await_text("/new/a", "<title>Replaced");

@@ -41,7 +41,7 @@ use crate::schedule::Pool;
 pub fn serve(flags: &Serve) -> Result<Infallible> {
     let port = Port::take(&flags.host, flags.port)?;
     let mut preview = Preview::new(&flags.common)?;
-    let mut watch = Watch::new()?;
+    let mut watch = Watch::new(&preview.project.roots)?;
     preview.build("Built", Change::Anything, &mut watch);
 
     let address = reachable(port.address);

@@ -1,6 +1,8 @@
 //! Waits for a change to something that the last build depended on.
 //!
-//! Each folder is watched without those under it, so output is never watched at all.
+//! Each folder is watched without those under it, so output is never watched at all. On Windows a
+//! watch holds its folder open, which would keep authors from renaming the folders above it. So the
+//! project is watched there as a whole, and the events that do not matter are dropped.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -25,6 +27,8 @@ pub struct Watch {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     watched: HashSet<PathBuf>,
+    /// The folder that is watched with all that is under it, if one is.
+    whole: Option<PathBuf>,
     /// Paths at which any change matters, and the folders on the way to them.
     known: HashSet<PathBuf>,
     /// Folders in which a new entry matters.
@@ -38,7 +42,9 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new() -> Result<Self> {
+    /// `roots` are the project's folders, one of which holds the others.
+    pub fn new(roots: &[PathBuf]) -> Result<Self> {
+        let top = roots.iter().min_by_key(|root| root.as_os_str().len());
         let (sender, events) = mpsc::channel();
         // Otherwise every read of the build itself would be an event.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
@@ -47,6 +53,7 @@ impl Watch {
                 .map_err(|error| unwatchable(&error))?,
             events,
             watched: HashSet::new(),
+            whole: top.filter(|_| cfg!(windows)).cloned(),
             known: HashSet::new(),
             listed: HashSet::new(),
             pages: HashMap::new(),
@@ -90,20 +97,27 @@ impl Watch {
 
         let parents: HashSet<_> = paths.iter().filter_map(|path| path.parent()).collect();
         let existing = parents.iter().filter_map(|up| up.ancestors().find(|up| up.is_dir()));
-        let wanted: HashSet<_> = existing.chain(folders.iter().map(|folder| &**folder)).collect();
-        let new: HashSet<_> = wanted.into_iter().filter(|f| !self.watched.contains(*f)).collect();
+        let whole = self.whole.as_deref();
+        let wanted = existing.chain(folders.iter().map(|folder| &**folder));
+        let wanted = wanted.map(|folder| watched_through(folder, whole));
+        let new: HashSet<_> = wanted.filter(|&folder| !self.watched.contains(folder)).collect();
 
         let mut outcome = Ok(());
         for &folder in &new {
-            match self.watcher.watch(folder, RecursiveMode::NonRecursive) {
+            let mode = match whole == Some(folder) {
+                true => RecursiveMode::Recursive,
+                false => RecursiveMode::NonRecursive,
+            };
+            match self.watcher.watch(folder, mode) {
                 Ok(()) => _ = self.watched.insert(folder.into()),
                 Err(error) if folder.is_dir() => outcome = Err(unwatchable(&error).in_file(folder)),
                 Err(_) => self.is_behind = true,
             }
         }
+        let is_new = |folder: &Path| new.contains(watched_through(folder, whole));
         let was_unwatched = |path: &Path| {
-            new.contains(path) && self.listed.contains(path)
-                || path.parent().is_some_and(|folder| new.contains(folder)) && path.is_file()
+            is_new(path) && self.listed.contains(path)
+                || path.parent().is_some_and(is_new) && path.is_file()
         };
         let is_newer = |path: &Path| {
             path.metadata().and_then(|found| found.modified()).is_ok_and(|time| time > began)
@@ -166,6 +180,11 @@ impl Watch {
         };
         event.paths.into_iter().filter(matters).collect()
     }
+}
+
+/// The folder whose watch reports what happens in `folder`.
+fn watched_through<'a>(folder: &'a Path, whole: Option<&'a Path>) -> &'a Path {
+    whole.filter(|whole| folder.starts_with(whole)).unwrap_or(folder)
 }
 
 /// Finds the names that events will use. It holds the real path of each folder that it has met.

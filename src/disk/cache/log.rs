@@ -121,14 +121,19 @@ impl Log {
         if stale * 2 <= self.entries.values().map(length).sum() {
             return;
         }
-        *self.tail.lock() = self.rewrite_without(is_stale);
+        let mut tail = self.tail.lock();
+        // Windows replaces no file that is open.
+        *tail = None;
+        *tail = self.rewrite_without(is_stale);
     }
 
-    /// The files are replaced, so the open one goes on serving the entries that are known.
+    /// The second file is removed while it is open, and goes on serving the entries that are known.
     fn rewrite_without(&self, is_stale: fn(&Entry) -> bool) -> Option<Tail> {
-        let small = fs::read(&self.path).ok()?;
+        let (small, large) = (fs::read(&self.path).ok()?, large_path(&self.path));
+        // On Windows it keeps its name until it is closed, and the new file needs that name.
+        let old = large.with_extension("old");
+        fs::rename(&large, &old).and_then(|()| fs::remove_file(&old)).ok()?;
         write_file(&self.path, small.get(..size_of::<Digest>())?).ok()?;
-        write_file(&large_path(&self.path), &[]).ok()?;
         let mut tail = Tail::open(&self.path).ok()?;
         for Entry { header, .. } in entries(&small).0.into_values() {
             if !self.entries.get(&header.key).is_some_and(is_stale)
@@ -264,7 +269,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let log = open(&folder);
         (0..5).for_each(|key| log.append(Digest(key), &[key as u8; 5000]));
-        log.flush();
+        drop(log);
 
         let log = open(&folder);
         log.keep(Digest(3));
