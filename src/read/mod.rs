@@ -17,6 +17,7 @@ mod name;
 mod paths;
 mod plain;
 mod redirects;
+mod selectors;
 mod setup;
 
 #[cfg(any(test, fuzzing))]

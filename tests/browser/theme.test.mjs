@@ -187,3 +187,31 @@ test("a right-to-left site has its sidebar on the right, and its code as it is",
     assert.equal(await page.$eval("pre", (code) => getComputedStyle(code).direction), "ltr");
   });
 });
+
+const book = buildSite({
+  "book.toml": '[preprocessor.admonish.directive.custom]\nglaze = { color = "#dcff50", icon = "jar.svg" }\n',
+  "jar.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><path d="M0 0h1v1z"/></svg>',
+  "src/wide.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="90" viewBox="0 0 10 1"/>',
+  "src/SUMMARY.md": "- [A](index.md)\n",
+  "src/index.md": [
+    '<div id="box" style="height: 90px; padding: 20px 0"><object data="wide.svg"></object></div>',
+    "```admonish glaze\nThin.\n```",
+    "```admonish note\nThick.\n```",
+  ].join("\n\n"),
+});
+
+everywhere("a book's boxes keep their size, and its objects fit a phone", book, async ({ page, visit }) => {
+  await visit("index.html");
+  assert.equal((await page.locator("#box").boundingBox()).height, 130);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+}, PHONE);
+
+everywhere("a book's own kind of callout has its colour and its icon", book, async ({ page, visit }) => {
+  await visit("index.html");
+  const [own, usual] = await page.locator(".callout-title").evaluateAll((titles) =>
+    titles.map((title) => [getComputedStyle(title).color, getComputedStyle(title, "::before").maskImage]),
+  );
+  assert.match(own[0], /^oklch\(0\.48 /);
+  assert.match(decodeURIComponent(own[1]), /M0 0h1v1z/);
+  assert.notDeepEqual(own, usual);
+});

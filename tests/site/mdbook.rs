@@ -1,5 +1,6 @@
 //! mdBook books.
 
+mod additions;
 mod settings;
 
 use crate::harness::{Site, write};

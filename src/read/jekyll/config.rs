@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::CONFIG_FILES;
 use super::collection::Collections;
 use super::defaults::Defaults;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
@@ -21,15 +22,11 @@ pub struct Config {
 }
 
 impl Config {
-    /// Reads the first of `names` that `root` has.
-    pub fn read(
-        root: &Path,
-        names: &[&str],
-        input: &Input,
-        faults: &mut Vec<Diagnostic>,
-    ) -> Result<Self> {
-        let found = names.iter().map(|name| root.join(name)).find(|file| input.is_file(file));
-        let file = found.unwrap_or_else(|| root.join(names[0]));
+    /// Reads the first of [`CONFIG_FILES`] that `root` has.
+    pub fn read(root: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Result<Self> {
+        let found =
+            CONFIG_FILES.iter().map(|name| root.join(name)).find(|file| input.is_file(file));
+        let file = found.unwrap_or_else(|| root.join(CONFIG_FILES[0]));
         let source = input.text(&file)?;
         let values = Yaml::V1_1.read(&source, &file, 1)?;
         if !values.is_nil() && values.as_map().is_none() {
@@ -108,6 +105,19 @@ impl Config {
     pub fn subfolder(&self, setting: &Value, default: &str) -> PathBuf {
         let name = setting.as_str().and_then(|name| url::join("", name));
         self.folder.join(name.as_deref().unwrap_or(default))
+    }
+
+    pub fn includes_folder(&self) -> PathBuf {
+        self.subfolder(self.get("includes_dir"), "_includes")
+    }
+
+    pub fn sass_folder(&self) -> PathBuf {
+        self.subfolder(self.get("sass").get("sass_dir"), "_sass")
+    }
+
+    /// The plugins that it lists. `gems` is the older name of the key.
+    pub fn plugins(&self) -> Vec<String> {
+        [self.get("plugins").texts(), self.get("gems").texts()].concat()
     }
 
     /// `url` and `baseurl`, as an origin and a path with no final slash.

@@ -23,7 +23,7 @@ impl Config {
             }
             _ => kramdown(self.get("kramdown")),
         };
-        let emoji = ["plugins", "gems"].iter().any(|key| lists(self.get(key), "jemoji"));
+        let emoji = self.plugins().iter().any(|name| name.eq_ignore_ascii_case("jemoji"));
         Dialect { emoji, ..dialect }
     }
 }

@@ -117,8 +117,8 @@ impl<'a> Filter<'a> {
         exclude.extend(
             patterns("destination").iter().map(|name| format!("{}/", name.trim_end_matches('/'))),
         );
-        // In Jekyll one star crosses folders too. With three, it still cannot swallow a slash
-        // that follows it, as two do.
+        // In Jekyll a single `*` matches slashes too, and so does `***` in a glob here. `**` would
+        // not do: `**/` also matches no folder at all.
         let starred = exclude.iter().filter(|pattern| pattern.contains('*'));
         let widened: Vec<_> =
             starred.map(|pattern| pattern.replace("**", "*").replace('*', "***")).collect();

@@ -9,9 +9,8 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::context::{Context, Scope, Shown};
-use super::includes::Includes;
+use super::includes::{FOOTER, HEAD, Includes, NAV_FOOTER};
 use super::layouts::{End, Layouts};
-use super::unsupported::{FOOTERS, HEAD};
 use super::variables::Variables;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::text::Text;
@@ -33,6 +32,7 @@ pub struct Expander {
     pub base: String,
     /// By item.
     pub shown: Vec<Shown>,
+    /// How many runs have exceeded a limit.
     pub overruns: AtomicUsize,
     /// The item of each page.
     pages: Vec<usize>,
@@ -43,7 +43,8 @@ pub struct Expander {
     has_page_frames: bool,
 }
 
-/// Where a site first uses each thing. All uses of one that is left out make the same warning.
+/// Where a site first uses each plugin's tag or filter, and each include. The warning that one is
+/// left out always points there, so that it is printed once.
 #[derive(Default)]
 pub struct FirstUses {
     pub foreign: HashMap<Foreign, Location>,
@@ -76,11 +77,12 @@ impl Expander {
 
     /// The head and the foot for no page in particular. Learns whether pages need their own.
     pub fn site_frame(&mut self, input: &Input, faults: &mut Vec<Diagnostic>) -> Frame {
-        self.calls_theme_script = self.is_theme_script_called(input);
+        self.calls_theme_script = self.any_template(&calls_theme_script, input)
+            || self.variables.items.iter().any(|item| item.manuscript.gist.calls_theme_script);
         let (wants_page, mut met) = (Cell::new(false), Vec::new());
         let frame = self.run_frame(Scope::Site(&wants_page), input, &mut met);
         self.has_page_frames = wants_page.get();
-        // What goes wrong only for want of a page is no fault, and the pages report the rest.
+        // Without a page, these faults may be false. Each page then runs its own frame and reports.
         if !self.has_page_frames {
             faults.append(&mut met);
         }
@@ -99,7 +101,7 @@ impl Expander {
         context.html(id, &text)
     }
 
-    /// Parses the whole site, which only one with something to warn of pays for.
+    /// This parses every page and include, so it is called only when there is something to warn of.
     pub fn first_uses(&self, input: &Input) -> &FirstUses {
         self.first_uses.get_or_init(|| {
             let mut uses = FirstUses::default();
@@ -135,15 +137,15 @@ impl Expander {
         if self.calls_theme_script || head.contains("<script") {
             head.insert_str(0, &format!("<script>{}</script>", include_str!("interface.js")));
         }
-        Frame { head, footer: FOOTERS.map(run).join("\n").trim().into() }
+        Frame { head, footer: [FOOTER, NAV_FOOTER].map(run).join("\n").trim().into() }
     }
 
-    fn is_theme_script_called(&self, input: &Input) -> bool {
+    /// Whether the source of any layout or include is `wanted`.
+    fn any_template(&self, wanted: &dyn Fn(&str) -> bool, input: &Input) -> bool {
         let mut includes =
             self.includes.files.iter().filter_map(|found| input.text(&found.file).ok());
-        self.variables.items.iter().any(|item| item.manuscript.gist.calls_theme_script)
-            || self.layouts.all().any(|layout| calls_theme_script(&layout.source))
-            || includes.any(|source| calls_theme_script(&source))
+        self.layouts.all().any(|layout| wanted(&layout.source))
+            || includes.any(|source| wanted(&source))
     }
 }
 
@@ -190,11 +192,7 @@ impl Expand for Expander {
     }
 
     fn pages_given(&self, wanted: &dyn Fn(&str) -> bool, input: &Input) -> Vec<PageId> {
-        let mut includes =
-            self.includes.files.iter().filter_map(|found| input.text(&found.file).ok());
-        let is_shared = holds(&self.variables.site, wanted)
-            || self.layouts.all().any(|layout| wanted(&layout.source))
-            || includes.any(|source| wanted(&source));
+        let is_shared = holds(&self.variables.site, wanted) || self.any_template(wanted, input);
         let is_given = |id: &PageId| {
             is_shared || holds(&self.variables.items[self.pages[*id]].front_matter, wanted)
         };

@@ -1,24 +1,30 @@
 //! Finds, reads and parses each include once, for all pages to share.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::config::Config;
 use super::unsupported;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::sync::RwLock;
 use crate::base::text::Text;
 use crate::disk::input::{Found, Input};
 use crate::expand::liquid::Template;
+
+/// The includes that are run for every page.
+pub const HEAD: &str = "head_custom.html";
+pub const FOOTER: &str = "footer_custom.html";
+pub const NAV_FOOTER: &str = "nav_footer_custom.html";
 
 /// Stand-ins for the includes of just-the-docs that only pass their parameter on, or are empty.
 const STAND_INS: [(&str, &str); 5] = [
     ("fix_linenos.html", "{{ include.code }}"),
     ("vendor/anchor_headings.html", "{{ include.html }}"),
-    (unsupported::HEAD, ""),
-    (unsupported::FOOTERS[0], ""),
-    (unsupported::FOOTERS[1], ""),
+    (HEAD, ""),
+    (FOOTER, ""),
+    (NAV_FOOTER, ""),
 ];
 
 /// A site's `_includes`.
@@ -26,14 +32,14 @@ pub struct Includes {
     /// The files in `_includes`.
     pub files: Vec<Found>,
     folder: PathBuf,
-    /// Whether the site names a theme that may have includes which nobody here knows of.
+    /// Whether the site's theme is not just-the-docs, so that any missing include may be the theme's.
     has_other_theme: bool,
     parsed: RwLock<HashMap<PathBuf, Result<Option<Arc<Template>>>>>,
 }
 
 impl Includes {
     pub fn new(config: &Config, input: &Input) -> Self {
-        let folder = config.subfolder(config.get("includes_dir"), "_includes");
+        let folder = config.includes_folder();
         let theme = config.text("remote_theme").or_else(|| config.text("theme"));
         Self {
             // A file that cannot be read is reported where it is included.
@@ -81,7 +87,7 @@ impl Includes {
         stand_in: Option<&str>,
         input: &Input,
     ) -> Result<Option<Arc<Template>>> {
-        if let Some(known) = self.parsed.read().unwrap_or_else(PoisonError::into_inner).get(&file) {
+        if let Some(known) = self.parsed.read().get(&file) {
             return known.clone();
         }
         let parse = |text| Arc::new(Template::parse(&Text::new(text, file.as_path().into(), 1)));
@@ -93,8 +99,7 @@ impl Includes {
                 location: fault.location.filter(|place| place.line.is_some()),
                 ..fault
             });
-        let mut known = self.parsed.write().unwrap_or_else(PoisonError::into_inner);
-        known.entry(file).or_insert(parsed).clone()
+        self.parsed.write().entry(file).or_insert(parsed).clone()
     }
 }
 

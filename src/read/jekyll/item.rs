@@ -106,14 +106,15 @@ pub fn sort_out(
     let (items, mut others): (Vec<&Manuscript>, Vec<_>) =
         material.manuscripts.iter().partition(|manuscript| classifier.is_item(manuscript));
     let items = items.into_iter().filter_map(|manuscript| classifier.item(manuscript, faults));
-    let (mut items, modest): (Vec<_>, Vec<_>) = items.partition(|item| !gives_way(item));
+    let (mut items, yielding): (Vec<_>, Vec<_>) = items.partition(|item| !gives_way(item));
 
     let written = items.iter().filter(|item| item.role != Role::Data).map(|item| &item.route.file);
-    let is_contested = !modest.is_empty()
-        || material.manuscripts.iter().any(|manuscript| is_readme(&manuscript.path));
-    let paths = written.chain(material.assets.iter().map(|asset| &asset.path));
-    let mut taken: HashSet<_> = paths.take_while(|_| is_contested).cloned().collect();
-    for item in modest {
+    let mut taken = HashSet::default();
+    // Most sites have no page that asks whether its path is free.
+    if !yielding.is_empty() || material.manuscripts.iter().any(|own| is_readme(&own.path)) {
+        taken.extend(written.chain(material.assets.iter().map(|asset| &asset.path)).cloned());
+    }
+    for item in yielding {
         if item.role == Role::Data || taken.insert(item.route.file.clone()) {
             items.push(item);
         } else {
@@ -187,7 +188,7 @@ fn in_order(config: &Config, items: Vec<Item>) -> Vec<Item> {
             None => pages.push(item),
         }
     }
-    // A plugin adds the pages without front matter once the others are sorted.
+    // Pages without front matter come last, since a plugin adds them after Jekyll has sorted.
     pages.sort_by_cached_key(
         |Item { manuscript: Manuscript { path, front_matter, .. }, .. }| {
             let is_late = front_matter.is_nil();
@@ -289,7 +290,8 @@ impl Classifier<'_> {
         Some(Item { manuscript: manuscript.clone(), front_matter, route, collection, role, layout })
     }
 
-    /// Whether it goes into the theme's frame. `names_data` is about the ending of its URL.
+    /// Whether it goes into the theme's frame. `names_data` says whether its URL ends in one of
+    /// [`DATA_EXTENSIONS`].
     fn is_page(&self, manuscript: &Manuscript, front_matter: &Value, names_data: bool) -> bool {
         let is_markdown = url::is_markdown(&manuscript.path);
         let is_framed = || {

@@ -49,7 +49,7 @@ pub struct Site {
 impl Site {
     /// Fails if the settings cannot be read.
     pub fn open(root: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Result<Self> {
-        let config = Config::read(root, CONFIG_FILES, input, faults)?;
+        let config = Config::read(root, input, faults)?;
         faults.extend(permalink::check_style(&config));
         let customs = Customs::find(&config, input, faults);
         Ok(Self { config: Arc::new(config), customs })

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::config::Config;
+use super::includes::FOOTER;
 use super::scheme;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::value::Value;
@@ -13,7 +14,6 @@ use crate::project::settings::{Callout, ColorScheme, HeaderLink, Settings};
 
 /// What the site's own files do to its look.
 pub struct Customs {
-    sass_folder: PathBuf,
     sass: Vec<PathBuf>,
     /// Whether its own colours are dark.
     is_dark: bool,
@@ -23,7 +23,7 @@ pub struct Customs {
 
 impl Customs {
     pub fn find(config: &Config, input: &Input, faults: &mut Vec<Diagnostic>) -> Self {
-        let sass_folder = config.subfolder(config.get("sass").get("sass_dir"), "_sass");
+        let sass_folder = config.sass_folder();
         let find = |folder: &str, name: &str| {
             let names = [format!("{name}.scss"), format!("_{name}.scss"), format!("{name}.sass")];
             names
@@ -41,13 +41,11 @@ impl Customs {
         let sass = [find("custom", "setup"), scheme, find("custom", "custom")];
         let sass: Vec<_> = sass.into_iter().flatten().collect();
         let texts: Vec<_> = sass.iter().filter_map(|file| input.text(file).ok()).collect();
-        let includes = config.subfolder(config.get("includes_dir"), "_includes");
         let mut icons = ["favicon.ico", "favicon.png"].into_iter().map(String::from);
         Self {
             is_dark: scheme::is_dark(&texts.join("\n")),
             sass,
-            sass_folder,
-            has_own_footer: input.is_file(&includes.join("footer_custom.html")),
+            has_own_footer: input.is_file(&config.includes_folder().join(FOOTER)),
             favicon: config
                 .text("favicon_ico")
                 .or_else(|| icons.find(|name| input.is_file(&config.folder.join(name)))),
@@ -105,7 +103,7 @@ fn style(config: &Config, customs: &Customs, settings: &mut Settings) {
     settings.sass.clone_from(&customs.sass);
     let load_paths = config.get("sass").get("load_paths").items().iter();
     let others = load_paths.map(|path| config.subfolder(path, "_sass"));
-    settings.sass_folders = [customs.sass_folder.clone()].into_iter().chain(others).collect();
+    settings.sass_folders = [config.sass_folder()].into_iter().chain(others).collect();
     let callout = |(name, options): (&str, &Value)| Callout {
         name: name.into(),
         title: options.get("title").to_text(),

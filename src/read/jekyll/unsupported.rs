@@ -1,13 +1,16 @@
 //! Names what a site has that only Jekyll or just-the-docs could run, with one warning a kind.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use super::config::Config;
+use super::includes::{FOOTER, HEAD, NAV_FOOTER};
 use super::item::{Item, Role};
 use super::layouts::{End, Layouts};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::url;
 use crate::disk::input::{Found, Input};
+use crate::read::selectors::Markup;
 
 /// The plugins whose work trifold does itself, without `jekyll-` in front.
 const COVERED_PLUGINS: [&str; 20] = [
@@ -33,11 +36,7 @@ const COVERED_PLUGINS: [&str; 20] = [
     "titles-from-headings",
 ];
 
-/// The includes that are run for every page.
-pub const HEAD: &str = "head_custom.html";
-pub const FOOTERS: [&str; 2] = ["footer_custom.html", "nav_footer_custom.html"];
-
-/// The other includes of just-the-docs, and the starts of their paths.
+/// How the paths of just-the-docs' includes start, but for those that trifold runs.
 const THEME_INCLUDES: [&str; 27] = [
     "components/aux_nav.html",
     "components/breadcrumbs.html",
@@ -84,6 +83,33 @@ const THEME_SASS: [&str; 13] = [
     "tables",
     "typography",
 ];
+
+/// What a site's own styles and scripts most often count on.
+const MARKUP: Markup = Markup {
+    theme: "just-the-docs",
+    names: &[
+        "anchor-heading",
+        "aux-nav",
+        "aux-nav-",
+        "breadcrumb-nav",
+        "breadcrumb-nav-",
+        "highlighter-rouge",
+        "main-content-wrap",
+        "main-header",
+        "nav-category",
+        "nav-list",
+        "nav-list-",
+        "search-input",
+        "search-input-",
+        "side-bar",
+        "site-button",
+        "site-footer",
+        "site-header",
+        "site-logo",
+        "site-nav",
+        "site-title",
+    ],
+};
 
 const THEME_HINT: &str = "trifold has its own theme: make these changes in `_theme/`, in \
                           `_sass/custom/custom.scss` or in `_includes/head_custom.html`";
@@ -135,16 +161,17 @@ pub fn document_layouts(items: &[Item], layouts: &Layouts) -> Vec<Diagnostic> {
     counts.into_iter().map(warning).collect()
 }
 
-/// The warnings for plugins and overrides. `includes` are the files in `_includes`.
+/// Reports plugins, overrides, and what needs the theme's markup. `includes` are the files in
+/// `_includes`.
 pub fn survey(config: &Config, includes: &[Found], input: &Input) -> Vec<Diagnostic> {
     const PLUGIN_HINT: &str = "remove those that the site can do without, and use an include or \
                                one of `Build`'s hooks for the others";
-    let list = |setting, default, keep: &dyn Fn(&str) -> bool| {
+    let list = |folder: PathBuf, keep: &dyn Fn(&str) -> bool| {
         let keep = |path: &str, is_folder| !path.starts_with('.') && (is_folder || keep(path));
-        input.walk(&config.subfolder(setting, default), &keep, &mut Vec::new())
+        input.walk(&folder, &keep, &mut Vec::new())
     };
 
-    let mut plugins = [config.get("plugins").texts(), config.get("gems").texts()].concat();
+    let mut plugins = config.plugins();
     plugins.retain(|name| !COVERED_PLUGINS.contains(&name.trim_start_matches("jekyll-")));
     let gems = (!plugins.is_empty()).then(|| {
         let names = enumerate(&plugins);
@@ -152,13 +179,19 @@ pub fn survey(config: &Config, includes: &[Found], input: &Input) -> Vec<Diagnos
             .at(config.locate("plugins"))
             .hint(PLUGIN_HINT)
     });
-    let ruby = list(config.get("plugins_dir"), "_plugins", &|path| path.ends_with(".rb"));
+    let ruby = list(config.subfolder(config.get("plugins_dir"), "_plugins"), &|path| {
+        path.ends_with(".rb")
+    });
 
     let overrides: Vec<_> =
         includes.iter().filter(|found| is_theme_include(&found.path)).cloned().collect();
-    let sass = list(config.get("sass").get("sass_dir"), "_sass", &|path| {
+    let sass = list(config.sass_folder(), &|path| {
         THEME_SASS.contains(&url::split_extension(path).0) || path.starts_with("support/")
     });
+    let own_sass = list(config.sass_folder().join("custom"), &|_| true);
+    let is_run = |found: &&Found| [HEAD, FOOTER, NAV_FOOTER].contains(&&*found.path);
+    let notes = (own_sass.iter().chain(includes.iter().filter(is_run)))
+        .filter_map(|Found { file, .. }| MARKUP.note(file, &input.text(file).ok()?));
     let overridden = "overrides of just-the-docs' files are not used";
     [
         gems,
@@ -168,6 +201,7 @@ pub fn survey(config: &Config, includes: &[Found], input: &Input) -> Vec<Diagnos
     ]
     .into_iter()
     .flatten()
+    .chain(notes)
     .collect()
 }
 

@@ -1,5 +1,4 @@
-//! Builds what Liquid sees as `site` and `page`. Each list is made once, when it is first asked
-//! for.
+//! Builds what Liquid sees as `site` and `page`. Each list is made once, on first use.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};

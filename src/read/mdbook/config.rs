@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::preprocess::Chain;
-use super::{CONFIG_FILE, environment, plugins, site_path, tooling};
+use super::{CONFIG_FILE, environment, html_path, plugins, site_path, tooling};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::url;
 use crate::base::value::{self, Value};
@@ -12,20 +12,18 @@ use crate::document::markdown::Dialect;
 use crate::document::maths::Definitions;
 use crate::expand::preprocessors::{self, Context};
 use crate::project::settings::{ColorScheme, Playground, Settings};
-use crate::read::{Asset, Content, Redirect};
+use crate::read::Redirect;
 
 pub struct Config {
-    file: PathBuf,
+    pub file: PathBuf,
     text: String,
-    table: Value,
+    pub table: Value,
     /// The folder of chapters.
     pub src: PathBuf,
-    /// What is not content even if it lies in `src`.
-    pub tooling: Vec<PathBuf>,
-    /// The files that the settings add to the site.
-    pub assets: Vec<Asset>,
-    /// HTML for each page's `<head>`.
-    pub head: String,
+    /// The folder of files that replace those of mdBook's theme.
+    pub theme: PathBuf,
+    /// The folder that mdBook would write to.
+    build: PathBuf,
     macros: Definitions,
     /// The name of a package beside the book that only serves it.
     tooling_package: Option<String>,
@@ -45,22 +43,27 @@ impl Config {
             |setting: &Value, default| real_path(&root.join(setting.as_str().unwrap_or(default)));
         let src = folder(table.get("book").get("src"), "src");
         let theme = folder(table.get("output").get("html").get("theme"), "theme");
-        let tooling =
-            vec![file.clone(), theme.clone(), folder(table.get("build").get("build-dir"), "book")];
+        let build = folder(table.get("build").get("build-dir"), "book");
 
-        let (assets, head, macros) = Default::default();
+        let locate = |key: &str| value::locate_toml_key(&file, &text, 0, key);
+        let macros = plugins::macros(&table, root, input)
+            .map_err(|fault| faults.push(fault.at(locate("macros"))))
+            .unwrap_or_default();
+        plugins::warn_of_unknown(&table, allowed, &locate, faults);
         let tooling_package = tooling::package(root, input);
-        let mut config =
-            Self { file, text, table, src, tooling, tooling_package, assets, head, macros };
-        match plugins::macros(&config.table, root, input) {
-            Ok(macros) => config.macros = macros,
-            Err(fault) => faults.push(fault.at(config.locate("macros"))),
-        }
-        plugins::warn_of_unknown(&config.table, allowed, &|key| config.locate(key), faults);
+        let config = Self { file, text, table, src, theme, build, macros, tooling_package };
         faults.extend(config.check_not_found_page(input));
-        config.add_files(root, input, faults);
-        config.add_theme(&theme, input, faults);
         Ok(config)
+    }
+
+    /// The folder of `book.toml`.
+    pub fn root(&self) -> &Path {
+        self.file.parent().unwrap_or(&self.src)
+    }
+
+    /// Whether a file or a folder serves mdBook, and is no content even if it lies in `src`.
+    pub fn is_tooling(&self, path: &Path) -> bool {
+        [&self.file, &self.theme, &self.build].iter().any(|own| *own == path)
     }
 
     pub fn dialect(&self) -> Dialect {
@@ -71,15 +74,15 @@ impl Config {
         let (book, html) = (self.table.get("book"), self.html());
         let text = |value: &Value| value.to_text().filter(|text| !text.trim().is_empty());
         let set = |field: &mut String, value| *field = text(value).unwrap_or_else(|| field.clone());
-        // So far the title is the name of the package that the other facts come from.
+        // Until it is set below, the title is the name of the package that gave the other facts.
         if self.tooling_package.as_ref() == Some(&settings.title) {
             (settings.version, settings.description, settings.license) = (None, None, None);
         }
         match self.not_found_page().map(site_path) {
-            Some(path) => settings.not_found.extend(
-                Some(format!("{}.html", url::split_extension(&path).0))
-                    .filter(|file| file != "404.html"),
-            ),
+            Some(path) if html_path(&path) != "404.html" => {
+                settings.not_found.push(html_path(&path))
+            }
+            Some(_) => {}
             None => settings.not_found.clear(),
         }
         set(&mut settings.title, book.get("title"));
@@ -106,7 +109,7 @@ impl Config {
         {
             settings.authors = authors;
         }
-        let src = url::between(self.file.parent().unwrap_or(&self.src), &self.src);
+        let src = url::between(self.root(), &self.src);
         let path = if src.is_empty() {
             "{path}".into()
         } else {
@@ -120,16 +123,6 @@ impl Config {
         ) {
             settings.color_scheme = ColorScheme::Dark;
         }
-        for Asset { path, .. } in &self.assets {
-            match url::split_extension(path) {
-                ("favicon", _) => settings.favicon = Some(path.clone()),
-                (_, "css") if !path.starts_with("fonts/") || path == "fonts/fonts.css" => {
-                    settings.css.push(path.clone())
-                }
-                (_, "js" | "mjs") => settings.js.push(path.clone()),
-                _ => {}
-            }
-        }
     }
 
     pub fn redirects(&self, faults: &mut Vec<Diagnostic>) -> Vec<Redirect> {
@@ -142,7 +135,8 @@ impl Config {
     }
 
     /// The book's steps, if any is a preprocessor that is `allowed` to run.
-    pub fn chain(&self, root: &Path, allowed: &[String]) -> Result<Option<Chain>> {
+    pub fn chain(&self, allowed: &[String]) -> Result<Option<Chain>> {
+        let root = self.root();
         let is_allowed = |name: &&str| allowed.iter().any(|allowed| allowed == name);
         let names: Vec<_> = plugins::foreign(&self.table).filter(is_allowed).collect();
         if names.is_empty() {
@@ -159,7 +153,7 @@ impl Config {
     /// The folder of `.po` files, if the book uses mdbook-gettext.
     pub fn catalogues(&self) -> Option<PathBuf> {
         let folder = self.table.get("preprocessor").get("gettext").get("po-dir").as_str();
-        let folder = || real_path(&self.file.with_file_name(folder.unwrap_or("po")));
+        let folder = || real_path(&self.root().join(folder.unwrap_or("po")));
         plugins::has(&self.table, "gettext").then(folder)
     }
 
@@ -193,11 +187,11 @@ impl Config {
             .is_none_or(|(_, rule)| rule.get("enable").as_bool() != Some(false))
     }
 
-    fn html(&self) -> &Value {
+    pub fn html(&self) -> &Value {
         self.table.get("output").get("html")
     }
 
-    fn locate(&self, key: &str) -> Location {
+    pub fn locate(&self, key: &str) -> Location {
         value::locate_toml_key(&self.file, &self.text, 0, key)
     }
 
@@ -208,74 +202,5 @@ impl Config {
                 .at(self.locate("input-404"))
                 .hint("give its path from the folder of chapters, or remove it")
         })
-    }
-
-    fn add_files(&mut self, root: &Path, input: &Input, faults: &mut Vec<Diagnostic>) {
-        for key in ["additional-css", "additional-js"] {
-            for written in
-                self.html().get(key).texts().iter().filter(|path| !plugins::is_replaced_asset(path))
-            {
-                let file = root.join(written);
-                if input.is_file(&file) {
-                    self.assets.push(Asset {
-                        path: site_path(written),
-                        file: file.into(),
-                        content: Content::Copy,
-                    });
-                } else {
-                    let fault = Diagnostic::warning(format!(
-                        "`{key}` names `{written}`, which does not exist"
-                    ))
-                    .at(self.locate(key));
-                    faults.push(
-                        fault.hint("give its path from the folder of `book.toml`, or remove it"),
-                    );
-                }
-            }
-        }
-        if let Some(name) = self.html().get("cname").to_text() {
-            self.assets.push(Asset {
-                path: "CNAME".into(),
-                file: self.file.as_path().into(),
-                content: Content::Text(name + "\n"),
-            });
-        }
-    }
-
-    /// Takes what carries over from a theme folder, and names the rest in one warning.
-    fn add_theme(&mut self, theme: &Path, input: &Input, faults: &mut Vec<Diagnostic>) {
-        let mut unused = Vec::new();
-        for found in input.walk(theme, &|path, _| !url::file_name(path).starts_with('.'), faults) {
-            let path = found.path.as_str();
-            let head = (path == "head.hbs")
-                .then(|| input.text(&found.file).ok())
-                .flatten()
-                .filter(|html| !html.contains("{{"));
-            if let Some(html) = head {
-                self.head = html;
-            } else if path.starts_with("favicon.") || path.starts_with("fonts/") {
-                self.assets.push(Asset {
-                    path: found.path,
-                    file: found.file,
-                    content: Content::Copy,
-                });
-            } else if path.ends_with(".hbs")
-                || path.starts_with("css/")
-                || matches!(path, "book.js" | "highlight.js" | "highlight.css")
-            {
-                let is_added =
-                    self.assets.iter().any(|asset| real_path(&asset.file) == *found.file);
-                unused.extend((!is_added).then(|| format!("`{path}`")));
-            }
-        }
-        if !unused.is_empty() {
-            let fault = Diagnostic::warning(format!(
-                "these overrides of mdBook's theme are not used: {}",
-                unused.join(", ")
-            ));
-            faults.push(fault.in_file(theme).hint(
-                "move styles to `additional-css` and templates to `_theme/`, then remove them",
-            ));
-        }
     }
 }

@@ -11,6 +11,7 @@ pub fn of(config: &Value) -> Dialect {
     let has = |plugin| plugins::has(config, plugin);
     let is_old = is_for_0_4(config);
     let prefixes = html.get("code").get("hidelines").entries();
+    let usual = Dialect::mdbook();
     Dialect {
         smart_punctuation: flag("smart-punctuation").or(flag("curly-quotes")).unwrap_or(!is_old),
         definition_lists: flag("definition-lists").unwrap_or(!is_old),
@@ -18,6 +19,8 @@ pub fn of(config: &Value) -> Dialect {
         alerts: flag("admonitions") != Some(false),
         callout_fences: has("admonish"),
         toc_comments: has("toc"),
+        toc_levels: *usual.toc_levels.start()
+            ..=toc_depth(config).unwrap_or(*usual.toc_levels.end()),
         maths: match flag("mathjax-support") {
             Some(true) => MathsSyntax::MathJax,
             _ => MathsSyntax::None,
@@ -31,8 +34,15 @@ pub fn of(config: &Value) -> Dialect {
             as_rustdoc: true,
             edition: config.get("rust").get("edition").to_text(),
         },
-        ..Dialect::mdbook()
+        ..usual
     }
+}
+
+/// The deepest level of heading that mdbook-toc is to list. Its versions spell the key in two ways.
+fn toc_depth(config: &Value) -> Option<u8> {
+    let settings = config.get("preprocessor").get("toc");
+    let level = ["max-level", "max_level"].iter().find_map(|key| settings.get(key).as_number())?;
+    Some(level as u8)
 }
 
 /// Whether the book has a key that mdBook 0.5 refuses.

@@ -1,9 +1,12 @@
 //! mdBook books, 0.4 and 0.5: `book.toml` for the settings and `SUMMARY.md` for the pages.
 
+mod additions;
+mod admonish;
 mod config;
 mod dialect;
 mod environment;
 mod labels;
+mod outline;
 mod plugins;
 mod preprocess;
 pub mod summary;
@@ -14,13 +17,14 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use self::additions::Additions;
 use self::config::Config;
 pub use self::environment::watched_variables;
 use self::preprocess::{Chain, Processed};
 use self::summary::{Item, Target};
 use super::{
-    Asset, Body, Content, Entry, Expand, Format, Gist, Kind, Listing, Manuscript, Material, Page,
-    PageId, Redirect, Sources, name, plain,
+    Asset, Body, Content, Expand, Format, Gist, Listing, Manuscript, Material, Page, PageId,
+    Redirect, Sources, name, plain,
 };
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::text::Text;
@@ -38,6 +42,7 @@ pub const SUMMARY: &str = "SUMMARY.md";
 
 pub struct Book {
     config: Config,
+    additions: Additions,
     summary_file: PathBuf,
     summary: Vec<Item>,
     /// Present if a preprocessor of its own is to run.
@@ -53,6 +58,7 @@ impl Book {
         faults: &mut Vec<Diagnostic>,
     ) -> Result<Self> {
         let config = Config::read(root, allowed, input, faults)?;
+        let additions = Additions::find(&config, input, faults);
         let spellings =
             [SUMMARY, "summary.md", "Summary.md", "SUMMARY.MD"].map(|name| config.src.join(name));
         let Some(summary_file) = spellings.into_iter().find(|file| input.is_file(file)) else {
@@ -63,7 +69,7 @@ impl Book {
             ));
         };
         let summary = summary::parse(&input.text(&summary_file)?, &summary_file, faults);
-        Ok(Self { chain: config.chain(root, allowed)?, config, summary_file, summary })
+        Ok(Self { chain: config.chain(allowed)?, config, additions, summary_file, summary })
     }
 
     /// The chapters' paths as written, in reading order.
@@ -81,9 +87,15 @@ impl Book {
 
 /// A chapter's path in the site. One that lies above `src` comes in at the top.
 fn site_path(written: &str) -> String {
+    // Each `..` gets a made-up folder to climb out of, and those that are left over are dropped.
     let floor = "_/".repeat(written.matches("..").count());
     let joined = url::join(&floor, written.trim_start_matches('/')).unwrap_or_default();
     joined.trim_start_matches("_/").into()
+}
+
+/// The file that a chapter becomes, unless it is a folder's index.
+fn html_path(chapter: &str) -> String {
+    format!("{}.html", url::split_extension(chapter).0)
 }
 
 impl Format for Book {
@@ -97,6 +109,7 @@ impl Format for Book {
 
     fn configure(&self, settings: &mut Settings) {
         self.config.configure(settings);
+        self.additions.configure(settings);
     }
 
     fn catalogues(&self) -> Option<PathBuf> {
@@ -133,7 +146,7 @@ impl Format for Book {
         let src = &self.config.src;
         let keep = |path: &str, _| {
             let is_ours =
-                plain::RESERVED.contains(&path) || self.config.tooling.contains(&src.join(path));
+                plain::RESERVED.contains(&path) || self.config.is_tooling(&src.join(path));
             let name = url::file_name(path);
             !(is_hidden(name) || name == "node_modules" || is_ours || excluded(path))
         };
@@ -161,7 +174,7 @@ impl Format for Book {
         let mut assets: Vec<_> = others
             .map(|found| Asset { path: found.path, file: found.file, content: Content::Copy })
             .collect();
-        for extra in &self.config.assets {
+        for extra in &self.additions.assets {
             assets.retain(|asset| asset.path != extra.path);
             ignored.remove(&extra.file);
             assets.push(extra.clone());
@@ -212,7 +225,7 @@ impl Book {
             let route = match &manuscript.path {
                 path if not_found.as_ref() == Some(path) => Route::from_file("404.html"),
                 _ if has_indexes => route,
-                path => Route::from_file(&format!("{}.html", url::split_extension(path).0)),
+                path => Route::from_file(&html_path(path)),
             };
             let mut page = manuscript.page(route, manuscript.front_matter.clone());
             page.in_search &= self.config.searches(&page.path);
@@ -222,45 +235,8 @@ impl Book {
             Page { is_html: false, ..page }
         };
         let mut pages: Vec<_> = material.manuscripts.iter().zip(routes).map(page).collect();
-
-        let ids = material
-            .manuscripts
-            .iter()
-            .enumerate()
-            .map(|(id, manuscript)| (manuscript.path.as_str(), id))
-            .collect();
-        let mut placer = Placer {
-            book: self,
-            input: material.input,
-            pages: &mut pages,
-            ids,
-            placed: Default::default(),
-            has_gaps: false,
-            faults,
-        };
-        let mut outline = placer.entries(summary);
-        if placer.has_gaps {
-            renumber(&mut outline, "");
-        }
-        let placed = placer.placed;
-        let unlisted = (0..pages.len()).filter(|id| pages[*id].generated && !placed.contains(id));
-        outline.extend(unlisted.map(|id| Entry::new(Kind::Page(id))));
-
-        let mut redirects = self.config.redirects(faults);
-        // The whole book on one page is now the PDF's job, and old links to it need somewhere to
-        // go.
-        let is_print = |file: &str| file == "print.html";
-        if !pages.iter().any(|page| is_print(&page.route.file))
-            && !redirects.iter().any(|redirect| is_print(&redirect.from.file))
-            && !material.assets.iter().any(|asset| is_print(&asset.path))
-        {
-            redirects.extend(Redirect::to_url(
-                "print.html",
-                "toc.html",
-                Location::file(&self.summary_file),
-                faults,
-            ));
-        }
+        let outline = outline::of(self, summary, &material, &mut pages, faults);
+        let redirects = self.redirects(&pages, material.assets, faults);
         Ok(Sources {
             key: material.key,
             folder: real_path(&self.config.src),
@@ -268,7 +244,7 @@ impl Book {
             assets: material.assets.to_vec(),
             redirects,
             outline,
-            head: self.config.head.clone(),
+            head: self.additions.head.clone(),
             footer: String::new(),
             expander: match has_directives {
                 true => Box::new(Directives {
@@ -278,6 +254,25 @@ impl Book {
                 false => Box::new(Verbatim),
             },
         })
+    }
+
+    /// The book's own redirects, and one for old links to mdBook's page of the whole book.
+    fn redirects(
+        &self,
+        pages: &[Page],
+        assets: &[Asset],
+        faults: &mut Vec<Diagnostic>,
+    ) -> Vec<Redirect> {
+        const PRINT: &str = "print.html";
+        let mut redirects = self.config.redirects(faults);
+        let is_taken = pages.iter().any(|page| page.route.file == PRINT)
+            || redirects.iter().any(|redirect| redirect.from.file == PRINT)
+            || assets.iter().any(|asset| asset.path == PRINT);
+        if !is_taken {
+            let origin = Location::file(&self.summary_file);
+            redirects.extend(Redirect::to_url(PRINT, "toc.html", origin, faults));
+        }
+        redirects
     }
 }
 
@@ -294,83 +289,5 @@ impl Expand for Verbatim {
         _: &mut Vec<Diagnostic>,
     ) -> Result<Option<Arc<Text>>> {
         Ok(None)
-    }
-}
-
-/// Matches the summary's items with the pages that were read.
-struct Placer<'a> {
-    book: &'a Book,
-    input: &'a Input,
-    pages: &'a mut [Page],
-    ids: HashMap<&'a str, PageId>,
-    placed: foldhash::HashSet<PageId>,
-    /// Whether a chapter was left out.
-    has_gaps: bool,
-    faults: &'a mut Vec<Diagnostic>,
-}
-
-impl Placer<'_> {
-    fn entries(&mut self, items: &[Item]) -> Vec<Entry> {
-        let mut entries = Vec::new();
-        for item in items {
-            let (kind, children) = (self.kind(item), self.entries(&item.children));
-            let Some(kind) = kind else {
-                self.has_gaps = true;
-                entries.extend(children);
-                continue;
-            };
-            entries.push(Entry {
-                kind,
-                label: Some(item.label.clone()).filter(|label| !label.is_empty()),
-                number: item.number.clone().filter(|_| self.book.config.shows_numbers()),
-                hidden: false,
-                children,
-            });
-        }
-        entries
-    }
-
-    /// `None` for a chapter that is not published, whose title is as private as its text.
-    fn kind(&mut self, item: &Item) -> Option<Kind> {
-        let (path, fragment) = match &item.target {
-            Target::Chapter { path, fragment } => (path, fragment),
-            Target::Url(url) => return Some(Kind::Link { url: url.clone(), new_tab: false }),
-            Target::Draft => return Some(Kind::Group),
-            Target::Part => return Some(Kind::Part),
-            Target::Separator => return Some(Kind::Separator),
-        };
-        let Some(&page) = self.ids.get(&*site_path(path)) else {
-            let (src, path) = (&self.book.config.src, path.trim_start_matches('/'));
-            if self.input.is_file(&src.join(path)) {
-                return None;
-            }
-            // This is how a summary links to an API's pages, which something else writes.
-            if path.ends_with('/') || url::has_extension(url::split(path).path, &["html", "htm"]) {
-                return Some(Kind::Link {
-                    url: path.trim_start_matches("./").into(),
-                    new_tab: false,
-                });
-            }
-            let fault = Diagnostic::error(format!("the chapter `{path}` does not exist"))
-                .at(Location::line(&self.book.summary_file, item.line));
-            self.faults.push(fault.hint("create the file, or write `[Title]()` for a draft"));
-            return Some(Kind::Group);
-        };
-        let is_first = self.placed.insert(page);
-        if is_first && !item.label.is_empty() {
-            self.pages[page].title = Some(item.label.clone());
-        }
-        Some(match fragment {
-            Some(fragment) if !is_first => Kind::Section { page, fragment: fragment.clone() },
-            _ => Kind::Page(page),
-        })
-    }
-}
-
-/// Closes the gaps in the numbers of `entries`, which stand below the chapter numbered `parent`.
-fn renumber(entries: &mut [Entry], parent: &str) {
-    for (entry, count) in entries.iter_mut().filter(|entry| entry.number.is_some()).zip(1..) {
-        let number = entry.number.insert(format!("{parent}{count}."));
-        renumber(&mut entry.children, number);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::admonish;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::url;
 use crate::base::value::Value;
@@ -59,7 +60,8 @@ pub fn foreign(config: &Value) -> impl Iterator<Item = &str> {
         .map(|(name, _)| name)
 }
 
-/// One warning for each plugin that would have changed the result, and is not `allowed` to run.
+/// One warning for each plugin that would have changed the result and is not `allowed` to run, and
+/// for each such setting of a plugin that trifold replaces.
 pub fn warn_of_unknown(
     config: &Value,
     allowed: &[String],
@@ -73,6 +75,16 @@ pub fn warn_of_unknown(
         faults.push(
             Diagnostic::warning(message).at(locate(&format!("preprocessor.{name}"))).hint(hint),
         );
+    }
+    let marker = config.get("preprocessor").get("toc").get("marker").as_str();
+    if marker.is_some_and(|marker| marker.trim() != "<!-- toc -->") {
+        let fault = Diagnostic::warning("no table of contents is put at this `marker`");
+        faults.push(fault.at(locate("marker")).hint("write `<!-- toc -->`, and remove this key"));
+    }
+    for key in admonish::defaults(config) {
+        let fault = Diagnostic::warning(format!("admonish's default `{key}` is not applied"));
+        let hint = "put it on each block, and remove the key";
+        faults.push(fault.at(locate(admonish::KEY)).hint(hint));
     }
     let follows_links =
         |(_, table): (_, &Value)| table.get("follow-web-links").as_bool() == Some(true);

@@ -106,12 +106,13 @@ impl Chain {
     }
 }
 
-/// What the protocol has no place for, kept for when the items come back.
+/// What was sent to the preprocessors. Their JSON cannot hold all of a summary, so this restores
+/// the rest when the items come back.
 #[derive(Default)]
 struct Sent<'a> {
     /// The chapters that went with their text.
     paths: HashSet<String>,
-    /// Those that went as drafts, such as links and missing files, by label and the last first.
+    /// Links, missing files and repeated chapters, which went as drafts. Each label has a stack.
     drafts: HashMap<&'a str, Vec<&'a summary::Item>>,
 }
 

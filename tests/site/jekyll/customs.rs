@@ -97,3 +97,19 @@ fn a_broken_link_in_a_head_or_a_footer_is_reported_once() {
     let built = site.build().reports(&["/b/gone"]).reports(&["/b/c.js"]);
     assert_eq!(built.report.diagnostics().len(), 2, "{}", built.report);
 }
+
+#[test]
+fn styles_and_scripts_for_the_old_theme_get_a_note() {
+    let script = "<script>\ndocument.getElementsByClassName('site-button')</script>";
+    let built = Site::jekyll("")
+        .page("index.md", "title: Home", "")
+        .file("_sass/custom/custom.scss", "@import 'bar'; .main-content p { margin: 0 }")
+        .file("_sass/custom/bar.scss", "p { top: 0 }\n.side-bar .nav-list-link { top: 0 }")
+        .file("_includes/head_custom.html", script)
+        .file("_includes/footer_custom.html", "<p class=\"site-footer\">Fired</p>")
+        .build()
+        .clean()
+        .reports(&["bar.scss:2", "`side-bar`, `nav-list-link`"])
+        .reports(&["head_custom.html:2", "`site-button`"]);
+    assert_eq!(built.report.diagnostics().len(), 2);
+}
