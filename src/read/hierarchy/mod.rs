@@ -37,6 +37,16 @@ pub fn outline(
     (forest.entries(&roots), forest.entries(&strays))
 }
 
+/// Whether a page asks to be left out of the sidebar.
+pub fn is_excluded(front_matter: &Value) -> bool {
+    front_matter.get("nav_exclude").as_bool() == Some(true)
+}
+
+/// Whether a page asks for its children in the opposite order.
+pub fn reverses_children(front_matter: &Value) -> bool {
+    matches!(front_matter.get("child_nav_order").as_str(), Some("desc" | "reversed"))
+}
+
 /// What a page says of its place.
 struct Claim {
     parent: Option<String>,
@@ -56,7 +66,7 @@ impl Claim {
             parent: title("parent"),
             grand_parent: title("grand_parent"),
             ancestor: title("ancestor"),
-            is_excluded: member.front_matter.get("nav_exclude").as_bool() == Some(true),
+            is_excluded: is_excluded(member.front_matter),
         }
     }
 
@@ -65,10 +75,10 @@ impl Claim {
     }
 }
 
-/// The titles of a parent, a grandparent and an ancestor.
+/// The titles that a page gives for its parent, its grandparent and an ancestor.
 type Wish<'a> = (&'a str, Option<&'a str>, Option<&'a str>);
 
-/// The pages that make the same wish, and so share their fate.
+/// The pages that make the same wish, and the parent that was found for them all.
 #[derive(Default)]
 struct Siblings {
     members: Vec<usize>,
@@ -170,6 +180,7 @@ impl<'a> Forest<'a> {
                 wishes.push((title, None, ancestor));
             }
         }
+        // A hidden page, or one below another of its title, makes no wish ambiguous.
         let is_candidate = !self.placements[at].is_hidden && !trail[1..].contains(&title);
         let mut children = Vec::new();
         for wish in wishes {
@@ -189,9 +200,7 @@ impl<'a> Forest<'a> {
             }
         }
         order::sort(&mut children, self.members, self.case_insensitive);
-        if let Some("desc" | "reversed") =
-            self.members[at].front_matter.get("child_nav_order").as_str()
-        {
+        if reverses_children(self.members[at].front_matter) {
             children.reverse();
         }
         children.iter().for_each(|&child| self.placements[child].parent = Some(at));

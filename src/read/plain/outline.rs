@@ -18,6 +18,7 @@ struct Row<'a> {
     name: &'a str,
     parent: Option<usize>,
     order: Option<f64>,
+    /// Taken when the row is put into the outline.
     entry: Option<Entry>,
 }
 
@@ -36,9 +37,8 @@ pub fn outline(
     }
     for (parent, siblings) in &mut children {
         siblings.sort_by(|&a, &b| compare(&rows[a], &rows[b]));
-        let order = parent
-            .and_then(|parent| pages.get(parent)?.front_matter.get("child_nav_order").as_str());
-        if matches!(order, Some("desc" | "reversed")) {
+        let page = parent.and_then(|parent| pages.get(parent));
+        if page.is_some_and(|page| hierarchy::reverses_children(&page.front_matter)) {
             siblings.reverse();
         }
     }
@@ -74,8 +74,7 @@ fn by_folder(pages: &[Page]) -> Vec<Row<'_>> {
             folders.insert(place, id);
         }
         let name = url::file_name(place);
-        let hidden = page.front_matter.get("nav_exclude").as_bool() == Some(true)
-            || page.route.file == "404.html";
+        let hidden = hierarchy::is_excluded(&page.front_matter) || page.route.file == "404.html";
         let order = page
             .front_matter
             .get("nav_order")
