@@ -3,7 +3,7 @@
 /** The bounds, in milliseconds, on the wait for another key. */
 const [LEAST_PAUSE, MOST_PAUSE] = [20, 120];
 
-/** The most milliseconds that old results stand under a new query. */
+/** After this many milliseconds, the last query's results give way to "Searching". */
 const STALE = 300;
 
 const box = /** @type {HTMLElement} */ (document.querySelector(".tf-search"));
@@ -21,7 +21,7 @@ let chosen = 0;
 let timer = 0;
 
 /** The length of the query when it last changed, and the time. */
-let typed = [field.value.length, field.value ? performance.now() : 0];
+let typed = { length: field.value.length, time: field.value ? performance.now() : 0 };
 
 /** Shows the results for what is in the field, unless that changes meanwhile. */
 async function update() {
@@ -163,9 +163,9 @@ field.addEventListener("keydown", (event) => {
 });
 // Waiting a little longer than the last key took spares a fast typist the files for each prefix.
 field.addEventListener("input", ({ timeStamp }) => {
-  const isOneKey = Math.abs(field.value.length - typed[0]) === 1;
-  const pause = Math.min(MOST_PAUSE, LEAST_PAUSE + 1.5 * (timeStamp - typed[1]));
-  typed = [field.value.length, timeStamp];
+  const isOneKey = Math.abs(field.value.length - typed.length) === 1;
+  const pause = Math.min(MOST_PAUSE, LEAST_PAUSE + 1.5 * (timeStamp - typed.time));
+  typed = { length: field.value.length, time: timeStamp };
   clearTimeout(timer);
   timer = setTimeout(update, isOneKey ? pause : 0);
 });
@@ -191,7 +191,7 @@ box.addEventListener("focusout", (event) => {
   if (!box.contains(/** @type {Node | null} */ (event.relatedTarget))) closePopup();
 });
 
-// This runs once the files that follow have. The reader may have typed while they loaded.
+// The reader may have typed while this script loaded. The wait lets the rest of it run first.
 queueMicrotask(() => {
   if (document.activeElement !== field) return;
   timer = setTimeout(update, LEAST_PAUSE);

@@ -70,6 +70,7 @@ function decodeIndex({ version, language, shards, groups, standing }) {
       const lengths = [];
       for (let letter; (letter = outline.letter()); ) {
         if (letter === MARK) runs.push(id * PAGE + lengths.length);
+        // The other letters give a passage's length on a scale of square roots.
         else lengths.push((((letter - FIRST_LEVEL + 0.5) * 8) / 3) ** 2);
       }
       const [length, rank] = [lengths.reduce((sum, more) => sum + more), standings.number()];

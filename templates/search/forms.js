@@ -10,7 +10,7 @@ const LIKENESS = { form: 0.85, slip: 0.8, synonym: 0.6, compound: 0.5, completio
 /** These languages write a compound as one word, so any word may be inside another. */
 const COMPOUNDING = /^(af|da|de|et|fi|hu|is|nb|nl|nn|no|sv)$/;
 
-/** A word with fewer letters of postings than this is in about three passages. */
+/** The length of a term's encoded postings tells how common it is. This much is about three passages. */
 const FEW = 16;
 
 /** The vocabulary of a site with fewer bytes of text is cheap enough to try for any rare word. */
@@ -34,10 +34,10 @@ async function findForms({ word, pieces }, { isUnfinished, isAlone }) {
   if (word.length < 4 || IS_UNSPACED.test(word)) return [{ word, forms }];
 
   // An author may have made the same slip, so a far commoner spelling counts too.
-  const own = Math.max(0, ...[...forms].map(([term, likeness]) => (likeness > 0.8 ? term.postings.length : 0)));
-  const isCompleted = !own && [...forms.keys()].some((term) => term.text.startsWith(word));
-  if (own < FEW && !isCompleted) {
-    const commoner = terms.filter((term) => term.postings.length > own * 4 && isOneSlipApart(word, term.text));
+  const uses = Math.max(0, ...[...forms].map(([term, likeness]) => (likeness > 0.8 ? term.postings.length : 0)));
+  const isCompleted = !uses && [...forms.keys()].some((term) => term.text.startsWith(word));
+  if (uses < FEW && !isCompleted) {
+    const commoner = terms.filter((term) => term.postings.length > uses * 4 && isOneSlipApart(word, term.text));
     for (const term of commoner) addForms(forms, formsAmong(terms, term.text), LIKENESS.slip);
   }
 
@@ -46,7 +46,7 @@ async function findForms({ word, pieces }, { isUnfinished, isAlone }) {
   if (parts.length) return (await Promise.all(parts.map((word) => findForms({ word, pieces: [] }, {})))).flat();
 
   const { language, bytes } = await loadIndex();
-  if (!isKnown || COMPOUNDING.test(language) || (isAlone && own && own < FEW && bytes < SMALL_SITE)) {
+  if (!isKnown || COMPOUNDING.test(language) || (isAlone && uses && uses < FEW && bytes < SMALL_SITE)) {
     addForms(forms, await guess(word, terms.find((term) => term.text === word)?.stem ?? word, !isKnown), 1);
   }
   return [{ word, forms }];

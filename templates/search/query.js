@@ -21,8 +21,8 @@
 const MOST_WORDS = 5;
 
 /**
- * The words that shape a question and do not say what it is about, without their accents. A manual
- * has few of some, so their rarity would mislead.
+ * The words that shape a question and do not say what it is about, without their accents. Some, such
+ * as `why`, are rare in a manual, and would otherwise count for much.
  * @type {Record<string, string>}
  */
 const FILLER = {

@@ -9,16 +9,19 @@
  * @typedef {{ hits: Hit[], marks: Marks, phrase: string, batch: number }} Found
  */
 
-/** Whoever types a title, a heading, a joined name or one rare word wants just that. */
+/**
+ * Exact matches come before all others, in this order: a whole title, a title with the one word
+ * that was typed, a whole heading, and a rare word or a name such as `a::b`.
+ */
 const TIERS = { title: 4, topic: 3, heading: 2, name: 1 };
 
 /** A word is rare if it has this many letters, and no more pages than this have it. */
 const RARE = { letters: 6, pages: 2 };
 
-/** How many results are shown at a time. Each needs a file, as each word does. */
+/** How many results are shown at a time. A query aims to load `files`: one for each word and each result. */
 const BATCH = { least: 4, most: 6, files: 9 };
 
-/** What each further result from a page is worth. */
+/** Each further result from one page has its score multiplied by this once more. */
 const FURTHER = 0.5;
 
 /** How much a passage gains if its words stand close together, and if it has the whole query. */
@@ -48,7 +51,8 @@ async function search(query) {
   }
   const marked = all.length <= 2 ? matches : meaningful;
   const marks = new Map(marked.flatMap(({ word, forms }) => [...forms.keys()].map(({ text }) => [text, word])));
-  const batch = Math.max(BATCH.least, Math.min(BATCH.most, BATCH.files - all.length - all.filter(({ word }) => usualWord(word)).length));
+  const filesOfWords = all.length + all.filter(({ word }) => usualWord(word)).length;
+  const batch = Math.max(BATCH.least, Math.min(BATCH.most, BATCH.files - filesOfWords));
   return { hits: hits.sort(byRank), marks, phrase: phraseOf(query).slice(0, -1), batch };
 }
 

@@ -68,7 +68,7 @@ function scorePassage(place, matches, rarities, index) {
   // One pair of neighbours may be chance, but a whole phrase is not.
   const pairs = matches.filter((match) => match.next !== undefined).length;
   const order = GAIN.order * inOrder ** 2 * (inOrder / (pairs || 1)) ** 3;
-  // The fewer the words, the more pages have them all, and the more likely the chief one is meant.
+  // Many pages match a short query, so it matters more there which of them is the most prominent.
   const standing = (GAIN.links * page.links + GAIN.depth * (3 - page.depth)) / matches.length;
   return score * (covered / sum(rarities)) ** 0.8 * (1 + labels) * (1 + order) * (1 + standing);
 }

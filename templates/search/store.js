@@ -15,7 +15,7 @@ const files = new Map();
 /** @type {Map<string, (data: unknown) => void>} */
 const waiting = new Map();
 
-/** Goes into each URL, since a browser would wait on a request that hangs instead of asking again. */
+/** Changes the URLs after each failure. Asked for the same one, a browser would wait on the request that hangs. */
 let failures = 0;
 
 Object.assign(window, {
@@ -36,7 +36,7 @@ function loadFile(name, version, decode) {
       const script = document.createElement("script");
       const query = isOnDisk ? "" : `?${version}${failures || ""}`;
       script.src = `${searchRoot}assets/trifold/search/${name}.js${query}`;
-      // By now a good file has handed its data over.
+      // A good file has resolved the promise by the time that it has loaded, so this only fails a bad one.
       const finish = () => {
         script.remove();
         reject(new Error(`cannot load ${script.src}`));
@@ -71,7 +71,7 @@ async function loadVocabulary() {
 async function loadTerms(wanted, isPrefix) {
   const { shards, version } = await loadIndex();
   const own = bucketOf(wanted);
-  const first = shards.findLastIndex(([bucket, start]) => (bucket - own || +(start > wanted)) <= 0);
+  const first = shards.findLastIndex(([bucket, start]) => bucket < own || (bucket === own && start <= wanted));
   const loads = shards.flatMap(([bucket, start], at) => {
     const goesOn = isPrefix && at < first + PREFIX_SHARDS && bucket === own && start.startsWith(wanted);
     if (at !== first && !goesOn) return [];
