@@ -24,7 +24,7 @@ pub fn sources(config: &Arc<Config>, material: &Material, faults: &mut Vec<Diagn
     let (items, copies) = item::sort_out(config, &layouts, zone.as_ref(), material, faults);
     let mut assets = [material.assets, &copies].concat();
     faults.extend(unsupported::survey(config, &includes.files, input));
-    faults.extend(unsupported::document_layouts(&items, &layouts));
+    faults.extend(unsupported::lost_layouts(&items, &layouts));
 
     let page_items: Vec<_> = (0..items.len()).filter(|&id| items[id].role == Role::Page).collect();
     let pages =

@@ -21,6 +21,9 @@ use crate::read::Manuscript;
 /// just-the-docs puts these around its frame, so a site's copy of one is not part of a body.
 const AROUND_THE_FRAME: [&str; 3] = ["table_wrappers", "vendor/compress", "compress"];
 
+/// The layouts of just-the-docs that draw its frame.
+const FRAMES: [&str; 2] = ["default", "minimal"];
+
 /// The layouts of just-the-docs that do nothing but ask for `default`, which a site may replace.
 const PASSING_ON: [&str; 4] = ["about", "home", "page", "post"];
 
@@ -70,6 +73,17 @@ impl Layouts {
 
     pub fn all(&self) -> impl Iterator<Item = &Layout> {
         self.0.values().flatten()
+    }
+
+    /// A warning if `name`, which no layout has, looks like a slip for one of the site's own.
+    ///
+    /// Any other name may be that of a theme's layout, and the page loses nothing by it.
+    pub fn misspelt(&self, name: &str) -> Option<Diagnostic> {
+        let mut names: Vec<_> = self.0.keys().map(String::as_str).collect();
+        names.sort_unstable();
+        let fault =
+            Diagnostic::warning(format!("there is no layout `{name}`")).suggest(name, names);
+        (fault.hint.is_some() && !FRAMES.contains(&name)).then_some(fault)
     }
 
     /// The layout called `name` and those that it asks for. As in Jekyll, none is used twice.

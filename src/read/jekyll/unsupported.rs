@@ -7,7 +7,7 @@ use super::config::Config;
 use super::includes::{FOOTER, HEAD, NAV_FOOTER};
 use super::item::{Item, Role};
 use super::layouts::{End, Layouts};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::url;
 use crate::disk::input::{Found, Input};
 use crate::read::selectors::Markup;
@@ -142,14 +142,23 @@ pub fn theme_assets(files: &[Found]) -> Option<Diagnostic> {
     about_files("just-the-docs' stylesheets and scripts are not built", "", files, THEME_HINT)
 }
 
-/// A warning for each layout that pages go without, because it is a whole document.
-pub fn document_layouts(items: &[Item], layouts: &Layouts) -> Vec<Diagnostic> {
-    let mut counts = BTreeMap::<_, usize>::new();
+/// A warning for each layout that pages go without, because it is a whole document or is misspelt.
+pub fn lost_layouts(items: &[Item], layouts: &Layouts) -> Vec<Diagnostic> {
+    let (mut counts, mut unknown) = (BTreeMap::<_, usize>::new(), BTreeMap::new());
     for item in items.iter().filter(|item| item.role == Role::Page) {
-        if let End::Document(layout) = layouts.chain(item.layout.as_deref()).end {
-            *counts.entry(&layout.file).or_default() += 1;
+        let chain = layouts.chain(item.layout.as_deref());
+        match chain.end {
+            End::Document(layout) => *counts.entry(&layout.file).or_default() += 1,
+            End::Theme(name) => {
+                _ = unknown.entry(name).or_insert_with(|| match chain.own.last() {
+                    Some((asker, _)) => Location::file(&asker.file),
+                    None => item.manuscript.locate("layout"),
+                })
+            }
+            End::Nothing | End::Fault(_) => {}
         }
     }
+    let slips = unknown.into_iter().filter_map(|(name, at)| Some(layouts.misspelt(&name)?.at(at)));
     let warning = |(file, count)| {
         let pages = if count == 1 { "1 page gets".into() } else { format!("{count} pages get") };
         let message = format!("this layout is a whole document, so {pages} trifold's instead");
@@ -158,7 +167,7 @@ pub fn document_layouts(items: &[Item], layouts: &Layouts) -> Vec<Diagnostic> {
              trifold's own layout in `_theme/`",
         )
     };
-    counts.into_iter().map(warning).collect()
+    counts.into_iter().map(warning).chain(slips).collect()
 }
 
 /// Reports plugins, overrides, and what needs the theme's markup. `includes` are the files in

@@ -211,3 +211,19 @@ fn maths_is_drawn_after_a_filter() {
         ["<msub>", "<msup>", "display=\"block\""].map(|part| article.matches(part).count());
     assert_eq!(counts, [2, 1, 1], "{article}");
 }
+
+#[test]
+fn a_misspelt_layout_is_reported_once() {
+    let built = Site::jekyll("")
+        .file("_layouts/recipe.html", "---\nlayout: default\n---\n{{ content }}")
+        .file("_layouts/defaults.html", "---\nlayout: recipes\n---\n{{ content }}")
+        .page("a.md", "title: A; layout: Recipe", "")
+        .page("b.md", "layout: Recipe", "")
+        .page("c.md", "layout: defaults", "")
+        .page("d.md", "layout: splash", "")
+        .page("e.md", "layout: recipe", "")
+        .build()
+        .reports(&["a.md:3", "no layout `Recipe`", "did you mean `recipe`?"])
+        .reports(&["defaults.html", "no layout `recipes`"]);
+    assert_eq!(built.report.diagnostics().len(), 2);
+}
