@@ -6,12 +6,14 @@ addEventListener("keydown", (event) => {
   const way = ["ArrowLeft", "ArrowRight"].indexOf(event.key);
   if (way < 0 || scrollsSideways) return;
   const rel = (way === 1) === (html.dir !== "rtl") ? "next" : "prev";
-  /** @type {HTMLElement | null} */ (document.querySelector(`.tf-pager [rel=${rel}]`))?.click();
+  /** @type {HTMLElement | null} */
+  const link = document.querySelector(`.tf-pager [rel=${rel}]`);
+  link?.click();
 });
 
 // On a narrow screen the sidebar and the outline cover the page, and close when they are left.
 for (const opener of document.querySelectorAll(".tf-menu, .tf-outline-button")) {
-  const panel = /** @type {HTMLElement | null} */ (/** @type {HTMLButtonElement} */ (opener).popoverTargetElement);
+  const panel = document.getElementById(opener.getAttribute("popovertarget") ?? "");
   if (!panel) continue;
   const isOpen = () => panel.matches(":popover-open");
   const close = () => isOpen() && panel.hidePopover();

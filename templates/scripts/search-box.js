@@ -1,7 +1,8 @@
 // Gives the search box its key, and loads the rest of search when the box is first used or when a
 // result has led here.
 
-const searchBox = /** @type {HTMLInputElement | null} */ (document.querySelector(".tf-search input"));
+/** @type {HTMLInputElement | null} */
+const searchBox = document.querySelector(".tf-search input");
 
 if (searchBox) {
   const [popup, status] = [".tf-search-popup", ".tf-search [role=status]"].map(

@@ -99,6 +99,8 @@ impl Theme {
             compile(&Self::embedded(&self.folder))
                 .map_err(|fault| faults.push(fault))
                 .unwrap_or_default()
+                // The compiler leaves this space, in a hundred places.
+                .replace(" !important", "!important")
         });
         Arc::unwrap_or_clone(css)
     }
@@ -138,8 +140,9 @@ impl Theme {
         self.assets.iter().map(|(name, bytes)| (name.as_str(), &**bytes))
     }
 
-    /// A script as it is published. The embedded ones lose their comments and indentation, which
-    /// is safe only because they are written for it: no string in them spans two lines.
+    /// A script as it is published. The embedded ones lose their comments, their indentation and
+    /// most line breaks. That is safe only because they are written for it: no string in them spans
+    /// two lines or holds `/**`, and no comment follows code.
     pub(super) fn script(&self, path: &str) -> Option<String> {
         let text = self.text(path)?;
         if self.is_own(path) {
@@ -152,7 +155,10 @@ impl Theme {
             if in_comment || line.starts_with("/*") && !ends_in_code {
                 in_comment = !line.ends_with("*/");
             } else if !line.is_empty() && !line.starts_with("//") {
-                script.extend([line, "\n"]);
+                let mut parts = line.split("/**");
+                script.extend(parts.next());
+                script.extend(parts.filter_map(|part| Some(part.split_once("*/ ")?.1)));
+                script.extend((!line.ends_with(['{', ';', ','])).then_some('\n'));
             }
         }
         Some(script)
