@@ -27,7 +27,7 @@ fn is_dark_colour(colour: &str) -> Option<bool> {
             hex.chars().step_by(step).filter_map(|c| Some(c.to_digit(16)? as u8 * 17)).collect()
         }
         (_, Some(("rgb" | "rgba", rest))) => {
-            rest.split([',', ' ', ')']).filter_map(|number| number.parse().ok()).collect()
+            rest.split([',', ' ', ')']).filter_map(|number| number.parse::<u8>().ok()).collect()
         }
         _ if colour == "black" || colour.starts_with("$grey-dk") => return Some(true),
         _ if colour.ends_with("white") || colour.starts_with("$grey-lt") => return Some(false),
