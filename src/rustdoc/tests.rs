@@ -101,6 +101,7 @@ fn shown(answer: &Answer) -> String {
 }
 
 #[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn paths_resolve_as_in_a_doc_comment_and_follow_the_library() {
     let folder = TempDir::new().unwrap();
     let write = |path: &str, text: &str| {

@@ -35,6 +35,7 @@ fn package(settings: &str, page: &str) -> Folder {
 }
 
 #[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn links_lead_to_docs_rs_and_only_a_new_one_runs_rustdoc() {
     let folder = package("", PAGE);
     assert_eq!(folder.run("build -o out --strict --allow-run cargo", 0).stderr, "");
@@ -71,6 +72,7 @@ fn links_lead_to_docs_rs_and_only_a_new_one_runs_rustdoc() {
 }
 
 #[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn without_rustdoc_links_lead_to_a_search_with_one_note() {
     let folder = package("", "# Home\n\n[`Kiln::fire`] and [`Kiln::gone`].\n");
     let search = "href=\"https://docs.rs/kiln/1.2.3/kiln/?search=Kiln";
@@ -87,6 +89,7 @@ fn without_rustdoc_links_lead_to_a_search_with_one_note() {
 }
 
 #[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn only_the_features_that_do_not_compile_here_are_left_out() {
     let rocket = "https://docs.rs/kiln/latest/kiln/struct.Rocket.html";
     let folder = package("", &format!("# Home\n\n[`burner`] <{rocket}>\n"));
@@ -106,6 +109,7 @@ fn only_the_features_that_do_not_compile_here_are_left_out() {
 }
 
 #[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn a_guide_without_api_links_runs_nothing() {
     let folder = package("", "# Home\n\n[Docs](https://docs.rs/kiln/latest/kiln/), [x](Glaze).\n");
     assert_eq!(folder.run("check --allow-run cargo", 0).stderr, "");
@@ -121,6 +125,7 @@ fn with_api_links_off_a_path_is_a_fault() {
 }
 
 #[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn local_pages_are_published_checked_searched_and_removed() {
     let settings = "api = 'local'\nlinks = [{ title = 'API', url = 'api/kiln/index.html' }]";
     let folder = package(settings, PAGE);
