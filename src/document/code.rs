@@ -16,20 +16,16 @@ impl Writer {
         if code.language != "mermaid" {
             return self.listing(code, "code");
         }
-        if !diagram::ENABLED {
-            self.facts.has_undrawn_diagram = true;
-        } else if let Err(fault) =
-            diagram::svg(&code.text, DIAGRAM_ID).map(|svg| self.diagram(code, &svg))
-        {
-            let message = format!("cannot draw this diagram: {}", fault.message);
-            let problem = Problem::error(
-                code.offset,
-                message,
-                "check it against Mermaid's syntax; its source is shown instead",
-            );
-            self.facts.problems.push(Problem { lines_below: fault.line.unwrap_or(0), ..problem });
-        } else {
-            return;
+        match diagram::svg(&code.text, DIAGRAM_ID) {
+            Ok(svg) => return self.diagram(code, &svg),
+            Err(_) if !diagram::ENABLED => self.facts.has_undrawn_diagram = true,
+            Err(fault) => {
+                let message = format!("cannot draw this diagram: {}", fault.message);
+                let hint = "check it against Mermaid's syntax; its source is shown instead";
+                let lines_below = fault.line.unwrap_or(0);
+                let problem = Problem { lines_below, ..Problem::error(code.offset, message, hint) };
+                self.facts.problems.push(problem);
+            }
         }
         self.listing(code, "code mermaid-source");
     }

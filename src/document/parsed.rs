@@ -90,8 +90,8 @@ impl Parser {
     }
 }
 
-// A file that changes during a build can leave the next three without its text. They then give an
-// empty result, which lasts only until the build that the change calls for.
+// If a page's file changes during a build, its text can no longer be read. `document`, `tree` and
+// `text` are then empty, until the next build reads the file again.
 impl Parsed {
     pub fn facts(&self) -> &Facts {
         &self.results.facts

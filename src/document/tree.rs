@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 
 use super::highlight::Syntaxes;
+use crate::base::url;
 
 /// The name of a tag or an attribute.
 pub type Name = Cow<'static, str>;
@@ -191,6 +192,11 @@ impl Attributes {
 impl Element {
     pub fn new(tag: impl Into<Name>, offset: usize) -> Self {
         Self { tag: tag.into(), offset, ..Self::default() }
+    }
+
+    /// An empty link to an id on the same page.
+    pub fn link_to(id: &str, offset: usize) -> Self {
+        Self::new("a", offset).with("href", format!("#{}", url::encode_fragment(id)))
     }
 
     /// Adds an attribute.

@@ -5,7 +5,7 @@ use super::{Document, ExampleRules, Facts, Heading, Hole, Link, description};
 use crate::base::{escape, url};
 use crate::document::markdown::{self, Dialect, Parse, Reference, WriteHtml};
 use crate::document::maths::Formulas;
-use crate::document::tree::{Code, Element, Maths, Node};
+use crate::document::tree::{Attributes, Code, Element, Maths, Node};
 
 pub fn document(parse: Parse, dialect: &Dialect) -> (Facts, Document) {
     let description = description::first_sentence(&parse.root);
@@ -54,9 +54,10 @@ impl WriteHtml for Writer {
     fn value(&mut self, tag: &str, offset: usize, name: &str, value: &str) {
         match (name, tag) {
             ("id", _) | ("name", "a") => {
-                self.facts.ids.push(url::composed(value).into_owned());
+                let id = url::composed(value).into_owned();
                 self.hole(Hole::Id);
-                escape::push_html(self.out(), &url::composed(value));
+                escape::push_html(self.out(), &id);
+                self.facts.ids.push(id);
             }
             ("name", "details") => {
                 self.hole(Hole::Accordion);
@@ -107,7 +108,7 @@ impl WriteHtml for Writer {
             ("details", _) if element.attributes.get("open").is_none() => {
                 self.out().push_str("<details");
                 self.hole(Hole::Details);
-                self.content(element);
+                self.content(element, &element.attributes);
                 self.out().push_str("</details>\n");
             }
             ("style", _) => self.stylesheet(element),
@@ -164,8 +165,8 @@ impl Writer {
     }
 
     /// All of an element between the name in its start tag and its end tag.
-    fn content(&mut self, element: &Element) {
-        self.attributes(&element.tag, element.offset, &element.attributes);
+    fn content(&mut self, element: &Element, attributes: &Attributes) {
+        self.attributes(&element.tag, element.offset, attributes);
         self.out().push('>');
         self.nodes(&element.children);
     }
@@ -180,9 +181,7 @@ impl Writer {
         let mut attributes = element.attributes.clone();
         let keywords =
             ["index", "index_also"].iter().filter_map(|name| attributes.remove(name)).collect();
-        self.attributes(&element.tag, element.offset, &attributes);
-        self.out().push('>');
-        self.nodes(&element.children);
+        self.content(element, &attributes);
 
         // Headings inside a heading are bad HTML, and would put the list out of order.
         let index = self.facts.headings.len();

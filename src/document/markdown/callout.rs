@@ -6,7 +6,8 @@ use super::attributes::AttributeList;
 use super::component::words::{callout_title, capitalised};
 use super::{Ids, ids};
 use crate::base::words::Words;
-use crate::document::tree::{Callout, CalloutKind, Element, Folding, Node};
+use crate::document::tree::CalloutKind::{self, Caution, Important, Note, Tip, Warning};
+use crate::document::tree::{Callout, Element, Folding, Node};
 
 /// The attribute that marks an element as a callout until the page is whole. Its first child is
 /// the title.
@@ -15,14 +16,14 @@ const KIND: &str = "callout kind";
 /// The callout for `> [!NOTE]`, holding only its title so far.
 pub fn alert(kind: BlockQuoteKind, offset: usize, words: &Words) -> Element {
     let kind = match kind {
-        BlockQuoteKind::Note => "note",
-        BlockQuoteKind::Tip => "tip",
-        BlockQuoteKind::Important => "important",
-        BlockQuoteKind::Warning => "warning",
-        BlockQuoteKind::Caution => "caution",
+        BlockQuoteKind::Note => Note,
+        BlockQuoteKind::Tip => Tip,
+        BlockQuoteKind::Important => Important,
+        BlockQuoteKind::Warning => Warning,
+        BlockQuoteKind::Caution => Caution,
     };
-    let title = Element::new("p", offset).holding([Node::Text(callout_title(kind, words))]);
-    Element::new("div", offset).with(KIND, kind).holding([title.into()])
+    let title = Element::new("p", offset).holding([Node::Text(callout_title(kind.name(), words))]);
+    Element::new("div", offset).with(KIND, kind.name()).holding([title.into()])
 }
 
 /// The empty callout for a fence such as `admonish tip title="Shortcut"`, if `info` is one, and its
@@ -37,13 +38,13 @@ pub fn fenced(info: &str, offset: usize, words: &Words) -> Option<(Element, Stri
         named => named,
     };
     let (name, dotted) = name.split_once('.').unwrap_or((name, ""));
-    let kind = kind_of(name).unwrap_or("note");
+    let kind = kind_of(name).unwrap_or(Note).name();
     // The title may also stand alone in quotes.
     let options =
         if rest.starts_with('"') { format!("title={rest}") } else { rest.replace(" = ", "=") };
     let options = AttributeList::parse(&options).attributes;
     let title = options.get("title").map_or_else(|| callout_title(name, words), String::from);
-    // Links to it work in every language.
+    // The id is made from the English title, so that links to it work in every language.
     let stem = options.get("title").map_or_else(|| capitalised(name), String::from);
     let folds = options.get("collapsible").is_some_and(|value| value.starts_with("true"));
     let mut callout = Element::new(if folds { "details" } else { "div" }, offset).with(KIND, kind);
@@ -64,9 +65,7 @@ pub fn fenced(info: &str, offset: usize, words: &Words) -> Option<(Element, Stri
 
 /// The callout that `element` stands for, if it is one. That leaves `element` empty.
 pub fn adopt(element: &mut Element) -> Option<Callout> {
-    use CalloutKind::*;
-    let name = element.attributes.remove(KIND)?;
-    let kind = [Tip, Important, Warning, Caution].into_iter().find(|kind| kind.name() == name);
+    let kind = kind_of(&element.attributes.remove(KIND)?)?;
     let mut body = std::mem::take(element);
     let title = body.children.drain(..body.children.len().min(1)).next();
     let Some(Node::Element(title)) = title else { return None };
@@ -76,7 +75,7 @@ pub fn adopt(element: &mut Element) -> Option<Callout> {
         _ => Folding::Never,
     };
     body.tag = "div".into();
-    Some(Callout { kind: kind.unwrap_or(Note), title, folding, body })
+    Some(Callout { kind, title, folding, body })
 }
 
 /// Makes a callout of a quotation that opens with `[!TIP] Its title`. A `-` after the bracket folds
@@ -107,7 +106,7 @@ pub fn mark_titled_alert(quote: &mut Element, words: &Words) {
     }
     quote.children.insert(0, title.into());
     quote.tag = if folds { "details" } else { "div" }.into();
-    quote.attributes.set(KIND, kind);
+    quote.attributes.set(KIND, kind.name());
     if is_open {
         quote.attributes.set("open", "");
     }
@@ -133,13 +132,13 @@ fn take_line(nodes: &mut Vec<Node>) -> Vec<Node> {
 }
 
 /// Which of the five kinds stands for a name that some tool gives to a callout.
-fn kind_of(name: &str) -> Option<&'static str> {
+fn kind_of(name: &str) -> Option<CalloutKind> {
     Some(match name {
-        "note" | "info" | "abstract" | "summary" | "tldr" | "todo" | "quote" | "cite" => "note",
-        "tip" | "hint" | "success" | "check" | "done" => "tip",
-        "important" | "example" => "important",
-        "warning" | "attention" | "question" | "help" | "faq" => "warning",
-        "caution" | "danger" | "error" | "failure" | "fail" | "missing" | "bug" => "caution",
+        "note" | "info" | "abstract" | "summary" | "tldr" | "todo" | "quote" | "cite" => Note,
+        "tip" | "hint" | "success" | "check" | "done" => Tip,
+        "important" | "example" => Important,
+        "warning" | "attention" | "question" | "help" | "faq" => Warning,
+        "caution" | "danger" | "error" | "failure" | "fail" | "missing" | "bug" => Caution,
         _ => return None,
     })
 }

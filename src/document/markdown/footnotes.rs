@@ -127,8 +127,7 @@ impl Notes {
             note.number = self.used.len();
         }
         note.uses += 1;
-        let link = Element::new("a", reference.offset)
-            .with("href", format!("#{}", crate::base::url::encode_fragment(&note.id(self.ids))))
+        let link = Element::link_to(&note.id(self.ids), reference.offset)
             .with("role", "doc-noteref")
             .holding([Node::Text(note.number.to_string())]);
         let mark = Element::new("sup", reference.offset).with("class", "footnote-ref");
@@ -139,11 +138,7 @@ impl Notes {
     fn item(&self, note: &Note, body: Element, words: &Words) -> Element {
         let mut item = Element { tag: "li".into(), ..body }.with("id", note.id(self.ids));
         let back = (1..=note.uses).flat_map(|nth| {
-            let link = Element::new("a", body.offset)
-                .with(
-                    "href",
-                    format!("#{}", crate::base::url::encode_fragment(&note.mark_id(nth, self.ids))),
-                )
+            let link = Element::link_to(&note.mark_id(nth, self.ids), body.offset)
                 .with("class", "footnote-back")
                 .with("role", "doc-backlink")
                 .with("aria-label", words.with("back_to_mark", &note.number.to_string()));

@@ -63,14 +63,14 @@ impl Builder<'_> {
     /// Adds HTML that starts at `offset` in the page.
     pub fn html(&mut self, html: &str, offset: usize) {
         let mut done = 0;
-        while let Some(more) = self.html_until_foreign(&html[done..], offset + done) {
+        while let Some(more) = self.html_until_other(&html[done..], offset + done) {
             done += more;
         }
     }
 
-    /// Reads up to the end of the first formula or element whose content is not HTML, and says how far that
-    /// was.
-    fn html_until_foreign(&mut self, html: &str, offset: usize) -> Option<usize> {
+    /// Reads until it has passed something that is not HTML, such as a script or a formula, and
+    /// says how far that was. The tokeniser has to start afresh from there.
+    fn html_until_other(&mut self, html: &str, offset: usize) -> Option<usize> {
         let mut read = 0;
         for (piece, span) in pieces(html) {
             read = span.end;

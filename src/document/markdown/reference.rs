@@ -78,7 +78,7 @@ pub fn close(element: &mut Element, kind: LinkType, is_image: bool, has_api: boo
     let closer = match kind {
         LinkType::ShortcutUnknown => "]".into(),
         LinkType::CollapsedUnknown => "][]".into(),
-        _ => format!("][{}]", super::unescape(element.attributes.get("label").unwrap_or_default())),
+        _ => format!("][{}]", super::unescape(label)),
     };
     element.children.insert(0, if is_image { "![" } else { "[" }.into());
     element.children.push(Node::Text(closer));

@@ -3,7 +3,6 @@
 use std::iter::Peekable;
 use std::ops::RangeInclusive;
 
-use crate::base::url;
 use crate::document::tree::{Element, Node};
 
 /// The attribute that marks the list. The space keeps HTML from having it.
@@ -20,8 +19,7 @@ pub fn fill(root: &mut Element, levels: &RangeInclusive<u8>) {
         let level =
             heading.heading_level().filter(|level| levels.contains(level) && !is_unlisted(heading));
         if let (Some(level), Some(id)) = (level, heading.attributes.get("id")) {
-            let link = Element::new("a", heading.offset)
-                .with("href", format!("#{}", url::encode_fragment(id)));
+            let link = Element::link_to(id, heading.offset);
             links.push((level, link.holding(link_text(&heading.children))));
         }
     });

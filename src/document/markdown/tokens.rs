@@ -224,11 +224,14 @@ impl<'e> Lister<'_> {
         }
     }
 
-    /// Whether a line break can join the text before it. One after Chinese may have to go instead.
+    /// Whether a line break can be part of the text before it. After a character outside ASCII it
+    /// stays a token, because between two Chinese characters it is dropped.
     fn continues_text(&self, start: usize, end: usize) -> bool {
+        let bytes = self.text.as_bytes();
         matches!(&*self.tokens.list, [.., Token { kind: Kind::Text, end, .. }] if *end == start)
             && end == start + 1
-            && matches!(self.text.as_bytes(), bytes if bytes[start - 1] < 0x80 && bytes[start] == b'\n')
+            && bytes[start - 1].is_ascii()
+            && bytes[start] == b'\n'
     }
 
     fn start(&mut self, tag: Tag, start: usize) -> Kind {

@@ -81,7 +81,7 @@ pub struct TexParser {
 impl TexParser {
     pub fn new(definitions: &Definitions) -> Self {
         let mut settings = Settings {
-            // Only what a formula may hold depends on this, and `$$` in a line is often a display.
+            // This only allows `\tag` and `align`, which authors also use within a line.
             display_mode: true,
             global_group: true,
             max_expand: EXPANSIONS,

@@ -5,11 +5,10 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Parser, Tag};
-
 use crate::base::diagnostic::Diagnostic;
 use crate::base::escape;
 use crate::base::text::Text;
+use crate::document::markdown::source::{self, code_ranges};
 
 /// Where a group or a tab starts or ends.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,9 +45,7 @@ fn label(argument: &str) -> Option<String> {
 /// Replaces the `edges` that stand outside code. It fails at the first that is out of place.
 pub fn replace(text: &Text, mut edges: Vec<(Edge, Range<usize>)>) -> Result<Text, Diagnostic> {
     let source = text.as_str();
-    let is_code = |event: &Event| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
-    let events = Parser::new(source).into_offset_iter();
-    let mut code = events.filter(|(event, _)| is_code(event)).map(|(_, range)| range).peekable();
+    let mut code = code_ranges(source, true).peekable();
     edges.retain(|(_, place)| {
         while code.next_if(|range| range.end <= place.start).is_some() {}
         code.peek().is_none_or(|range| range.start > place.start)
@@ -88,7 +85,7 @@ pub fn replace(text: &Text, mut edges: Vec<(Edge, Range<usize>)>) -> Result<Text
         let html = format!("{before}{tag}\n{margin}\n{margin}");
         result.push_part(text, done..place.start);
         if let Some(file) = text.file_at(place.start) {
-            result.push_computed(&html, file, text.locate(place.start).line.unwrap_or(1));
+            result.push_computed(&html, file, text.line_at(place.start));
         }
         done = place.end;
         match edge {
@@ -112,6 +109,5 @@ fn margin(before: &str) -> Option<String> {
     let is_marker = |byte: &u8| byte.is_ascii_digit() || b" \t>-+*.)".contains(byte);
     let width = before.bytes().rev().take(WIDEST).take_while(is_marker).count();
     let (rest, markers) = before.split_at(before.len() - width);
-    let blanked = markers.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' });
-    (rest.is_empty() || rest.ends_with('\n')).then(|| blanked.collect())
+    (rest.is_empty() || rest.ends_with('\n')).then(|| source::margin(markers))
 }

@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag};
 
 use super::po::Entry;
 use super::wording::{self, Block, LEAD};
 use super::{Catalogue, code};
+use crate::document::markdown::{self, source};
 
 /// One message of a page.
 pub struct Message {
@@ -56,11 +57,9 @@ pub fn messages(text: &str, catalogue: &Catalogue) -> Vec<Message> {
 }
 
 fn is_inline(event: &Event) -> bool {
-    use TagEnd::{Emphasis, Image, Link, Strikethrough, Strong};
-    let is_span = |tag| matches!(tag, Emphasis | Strong | Strikethrough | Link | Image);
     match event {
-        Event::Start(tag) => is_span(tag.to_end()),
-        Event::End(tag) => is_span(*tag),
+        Event::Start(tag) => markdown::is_inline(tag.to_end()),
+        Event::End(tag) => markdown::is_inline(*tag),
         other => !matches!(other, Event::Html(_) | Event::Rule | Event::TaskListMarker(_)),
     }
 }
@@ -87,13 +86,12 @@ struct Cutter<'a> {
 
 impl<'a> Cutter<'a> {
     fn inline(&mut self, event: Event<'a>, range: Range<usize>) {
-        match &event {
-            Event::InlineHtml(html) => match command(html) {
-                Some(command) => self.obey(command),
-                None => self.run.push((event, range)),
-            },
-            _ => self.run.push((event, range)),
+        if let Event::InlineHtml(html) = &event
+            && let Some(command) = command(html)
+        {
+            return self.obey(command);
         }
+        self.run.push((event, range));
     }
 
     fn obey(&mut self, command: Command) {
@@ -247,8 +245,7 @@ impl<'a> Cutter<'a> {
 fn margin(before: &str) -> String {
     let line = before.rsplit('\n').next().unwrap_or_default();
     // A task's box, a footnote's name or a tag may follow the marks of the containers.
-    let marks = line.split(['[', '<']).next().unwrap_or_default();
-    marks.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect()
+    source::margin(line.split(['[', '<']).next().unwrap_or_default())
 }
 
 /// What a comment such as `<!-- i18n:skip -->` asks for.

@@ -6,6 +6,8 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use crate::document::markdown::source;
+
 /// Parses with the extensions that mdbook-xgettext uses, whatever the site's dialect.
 pub fn parser(text: &str) -> Parser<'_> {
     let options = Options::ENABLE_TABLES
@@ -122,12 +124,8 @@ impl Block {
         format!("```{}\n{}\n```", self.info, self.code.trim_end())
     }
 
-    /// As Markdown, in fences that nothing in it can close.
+    /// As Markdown.
     pub fn fenced(&self) -> String {
-        let mark = if self.info.contains('`') { '~' } else { '`' };
-        let longest = self.code.split(|c| c != mark).map(str::len).max().unwrap_or(0);
-        let fence = mark.to_string().repeat(longest.max(2) + 1);
-        let code = self.code.strip_suffix('\n').unwrap_or(&self.code);
-        format!("{fence}{}\n{code}\n{fence}", self.info)
+        source::fenced(&self.info, self.code.strip_suffix('\n').unwrap_or(&self.code))
     }
 }

@@ -1,6 +1,5 @@
 //! Numbered listings, as books write them for the `trpl-listing` plugin.
 
-use crate::base::url;
 use crate::document::markdown::{self, Dialect};
 use crate::document::tree::{Element, Node};
 
@@ -23,10 +22,8 @@ pub fn to_figure(listing: &mut Element, dialect: &Dialect) {
     let mut foot = Element::new("figcaption", offset);
     if let Some(number) = number {
         let id = format!("listing-{number}");
-        let link =
-            Element::new("a", offset).with("href", format!("#{}", url::encode_fragment(&id)));
         let name = Node::Text(dialect.words.with("listing", &number));
-        foot.children.push(link.holding([name]).into());
+        foot.children.push(Element::link_to(&id, offset).holding([name]).into());
         foot.children.extend(caption.is_some().then(|| ": ".into()));
         listing.attributes.set("id", id);
     }

@@ -1,7 +1,7 @@
-//! Offers pulldown-cmark the lines at which kramdown ends a block and CommonMark does not.
+//! Marks the lines at which kramdown ends a block and CommonMark does not.
 //!
 //! Those are directives, and the last line of a piece of HTML. Nothing here asks whether a line is
-//! code: if pulldown-cmark finds that it is, the offer has no effect.
+//! code: if pulldown-cmark finds that it is, the marks have no effect.
 
 use super::Directive;
 use crate::base::limits;
@@ -106,8 +106,8 @@ fn set_html_apart(
     at + html.len()
 }
 
-/// The end of the last line that HTML at `at` could take in. An offer that started inside a fence
-/// must not end outside it, so a line that might close one is a limit too.
+/// The end of the last line that HTML at `at` could take in. If the HTML is inside a fence, both
+/// its marks must be, so a line that might close one is a limit too.
 fn html_reach(text: &str, at: usize) -> usize {
     let mut end = lines::end(text, at);
     for line in text[end..].split('\n').skip(1) {

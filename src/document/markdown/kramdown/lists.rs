@@ -12,7 +12,8 @@ use crate::document::markdown::tokens::{Kind, Token};
 /// No real item is indented further, and each line below it would grow by as much.
 const WIDEST_INDENT: usize = 64;
 
-/// Indents into an item the list of the other kind, the fence or the underline that is directly below it.
+/// Indents what stands directly below an item into it: a list of the other kind, a fence or an
+/// underline.
 pub fn amend(text: &str, tokens: &[Token], amendments: &mut Amendments) {
     let (mut open_items, mut quotes) = (Vec::new(), 0);
     // The item that ended last, and where the list ends that was last indented into one.

@@ -192,7 +192,8 @@ fn pipes(line: &str) -> (Vec<usize>, usize) {
                 let run = bytes[at..].iter().take_while(|&&byte| byte == b'`').count();
                 match code {
                     Some((open, before)) if open == run => {
-                        (code, _) = (None, pipes.truncate(before))
+                        code = None;
+                        pipes.truncate(before);
                     }
                     Some(_) => {}
                     None => code = Some((run, pipes.len())),

@@ -7,6 +7,7 @@ use super::Render;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::escape;
 use crate::base::value::Value;
+use crate::document::markdown::source;
 use crate::expand::liquid::meter::Work;
 use crate::expand::liquid::template::{Figure, Listing, Statement};
 use crate::expand::liquid::{Flow, Host, Stop};
@@ -80,12 +81,8 @@ fn figcaption(attributes: &str, caption: &str) -> String {
     }
 }
 
-/// Code as a fenced block that nothing in it can close.
 fn fence(Listing { language, marks, .. }: &Listing, code: &str) -> String {
-    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    let gap = if marks.is_empty() { "" } else { " " };
-    format!("{fence}{language}{gap}{marks}\n{code}\n{fence}\n")
+    source::fenced(format!("{language} {marks}").trim_ascii_end(), code) + "\n"
 }
 
 /// Code as HTML, which can stand where a fence cannot: in a cell, an item or a tag.

@@ -2,14 +2,12 @@
 //! for its own variables and so prints as nothing.
 
 use std::iter;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
-
 use super::Render;
 use crate::base::diagnostic::{Diagnostic, Location};
+use crate::document::markdown::source::code_ranges;
 use crate::expand::liquid::expression::Pipeline;
 use crate::expand::liquid::template::{RAW_HINT, Template};
 
@@ -56,7 +54,9 @@ impl Render<'_> {
             !templates.any(|template| template.assigned.contains(&vanished.name))
                 && !places.any(|place| **place == vanished.place)
                 && vanished.offset.is_none_or(|offset| {
-                    let code = code.get_or_insert_with(|| code_ranges(self.output.as_str()));
+                    // In a template, indentation shows how tags nest.
+                    let find = || Vec::from_iter(code_ranges(self.output.as_str(), false));
+                    let code = code.get_or_insert_with(find);
                     code.iter().any(|range| range.start < offset && offset < range.end)
                 })
         };
@@ -65,12 +65,4 @@ impl Render<'_> {
             self.evaluator.report(Diagnostic::warning(message).at(place.clone()).hint(RAW_HINT));
         }
     }
-}
-
-fn code_ranges(markdown: &str) -> Vec<Range<usize>> {
-    let is_code = |event: &Event| {
-        matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))))
-    };
-    let events = Parser::new(markdown).into_offset_iter();
-    events.filter(|(event, _)| is_code(event)).map(|(_, range)| range).collect()
 }

@@ -21,15 +21,21 @@ pub fn options(mut markup: &str) -> impl Iterator<Item = TagOption<'_>> {
         };
         let quote = rest.chars().next().filter(|c| matches!(c, '"' | '\''));
         let rest = &rest[usize::from(quote.is_some())..];
-        let mut braces = 0_usize;
-        let end = rest.find(|c: char| {
-            braces = (braces + usize::from(c == '{')).saturating_sub(usize::from(c == '}'));
-            braces == 0 && quote.map_or(c.is_ascii_whitespace(), |quote| c == quote)
-        });
-        let (value, rest) = rest.split_at(end.unwrap_or(rest.len()));
+        let ends = |c: char| quote.map_or(c.is_ascii_whitespace(), |quote| c == quote);
+        let (value, rest) = split_outside_braces(rest, ends);
         markup = rest.get(1..).unwrap_or_default();
         Some(TagOption { key, value, is_quoted: quote.is_some() })
     })
+}
+
+/// Splits `text` before the first character that `ends` it and is not inside an output.
+pub fn split_outside_braces(text: &str, ends: impl Fn(char) -> bool) -> (&str, &str) {
+    let mut braces = 0_usize;
+    let end = text.find(|c: char| {
+        braces = (braces + usize::from(c == '{')).saturating_sub(usize::from(c == '}'));
+        braces == 0 && ends(c)
+    });
+    text.split_at(end.unwrap_or(text.len()))
 }
 
 /// The words that ask a fence for what these options of `highlight` ask for.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::{alternatives, cycle, header};
-use super::options::{marks, options};
+use super::options::{marks, options, split_outside_braces};
 use super::{Figure, Foreign, Include, Kind, Listing, Statement, Template, Test};
 use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::limits;
@@ -13,8 +13,8 @@ use crate::expand::liquid::lexer::{Lexer, Token};
 
 /// The tags that exist, for suggestions.
 pub const TAGS: &str = "assign break capture case comment continue cycle decrement echo else \
-    elsif figure for highlight if include include_cached include_relative increment link liquid mermaid \
-    post_url raw tablerow unless when";
+    elsif figure for highlight if include include_cached include_relative increment link liquid \
+    mermaid post_url raw tablerow unless when";
 
 /// The tags that enclose others, and are closed by their name after `end`.
 const BLOCKS: [&str; 10] = [
@@ -194,7 +194,7 @@ impl<'a> Parser<'a> {
         self.assemble(tag, sections)
     }
 
-    /// Makes one statement of a block's opening tag and dividers, each with the statements that follow it.
+    /// Makes one statement of a block. Each section is a tag and the statements that follow it.
     fn assemble(&mut self, tag: Tag, mut sections: Vec<(Tag, Vec<Statement>)>) -> Option<Kind> {
         // Liquid drops the white space of a block that holds only logic.
         if matches!(tag.name, "if" | "unless" | "case" | "for")
@@ -280,13 +280,8 @@ impl<'a> Parser<'a> {
     }
 
     fn include(&mut self, tag: Tag) -> Option<Kind> {
-        let markup = tag.markup.trim_ascii();
-        let mut braces = 0_usize;
-        let end = markup.find(|c: char| {
-            braces = (braces + usize::from(c == '{')).saturating_sub(usize::from(c == '}'));
-            braces == 0 && c.is_ascii_whitespace()
-        });
-        let (name, rest) = markup.split_at(end.unwrap_or(markup.len()));
+        let (name, rest) =
+            split_outside_braces(tag.markup.trim_ascii(), |c| c.is_ascii_whitespace());
         let mut cursor = Cursor::new(rest);
         let mut parameters = Vec::new();
         while !cursor.is_at_end() || name.is_empty() {

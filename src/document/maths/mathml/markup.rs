@@ -1,88 +1,12 @@
-//! Writes a [`Formula`] as MathML Core, which is the part of MathML that every browser has.
-//!
-//! The result is well-formed, and the formula's text stays text in it. What Core lacks, such as
-//! rules and boxes, is a class that `_maths.scss` draws.
+//! Writes the parts of a formula as elements of MathML.
 
 use std::fmt::{self, Display, Write};
 
-use super::model::{
-    Accent, Align, Effect, Family, Formula, Level, Line, Part, Piece, Role, Stretch, Stroke, Style,
-    Table, Typeface,
-};
-use super::spacing::{MEDIUM, PRIME, THICK, THIN};
-use super::width::width;
 use crate::base::escape;
-
-/// A formula no wider than this many ems fits in a list on a phone, and is left whole.
-const NARROW: f32 = 15.0;
-
-/// Writes a formula that stands in a line of text.
-///
-/// Browsers break no line inside `<math>`, so a long formula is several of them.
-pub fn inline(formula: &Formula, out: &mut String) {
-    for (index, (parts, ends_line)) in stretches(&formula.pieces).iter().enumerate() {
-        let scrolls = width(parts) > NARROW;
-        out.push_str(if index > 0 { "<wbr>" } else { "" });
-        if scrolls {
-            _ = write!(
-                out,
-                "<span class=\"maths-long\" style=\"--width:{:.0}\">",
-                width(parts).ceil()
-            );
-        }
-        Markup(out).element("math", "", parts);
-        out.push_str(if scrolls { "</span>" } else { "" });
-        out.push_str(if *ends_line { "<br>" } else { "" });
-    }
-}
-
-/// Writes a formula on lines of its own. A wide one wraps if it can, and scrolls if it must.
-pub fn display(formula: &Formula, out: &mut String) {
-    let stretches = stretches(&formula.pieces);
-    let widest = stretches.iter().map(|(parts, _)| width(parts)).fold(1.0, f32::max).ceil();
-    out.push_str(if formula.is_flush_left {
-        "<span class=\"maths maths-left\""
-    } else {
-        "<span class=\"maths\""
-    });
-    if widest > NARROW {
-        // The keyboard can scroll only what it can reach.
-        _ = write!(out, " tabindex=\"0\" style=\"--width:{widest}\"");
-    }
-    out.push('>');
-    let mut markup = Markup(out);
-    match &stretches[..] {
-        _ if formula.numbered_table().is_some() => {
-            markup.element("math", " display=\"block\" class=\"numbered\"", &stretches[0].0)
-        }
-        [(parts, _)] => markup.element("math", " display=\"block\"", parts),
-        _ => {
-            markup.0.push_str("<math display=\"block\" class=\"wraps\">");
-            stretches.iter().for_each(|(parts, _)| markup.element("mrow", "", parts));
-            markup.0.push_str("</math>");
-        }
-    }
-    out.push_str("</span>");
-}
-
-/// The pieces, joined for as long as they stay narrow. Each says whether it ends its line.
-fn stretches(pieces: &[Piece]) -> Vec<(Vec<Part>, bool)> {
-    let (mut stretches, mut room) = (Vec::<(Vec<Part>, bool)>::new(), 0.0);
-    for piece in pieces {
-        let needed = width(&piece.parts);
-        match stretches.last_mut() {
-            Some((parts, ends_line @ false)) if needed <= room => {
-                parts.extend_from_slice(&piece.parts);
-                (*ends_line, room) = (piece.ends_line, room - needed);
-            }
-            _ => {
-                stretches.push((piece.parts.clone(), piece.ends_line));
-                room = NARROW - needed;
-            }
-        }
-    }
-    stretches
-}
+use crate::document::maths::model::{
+    Accent, Align, Effect, Family, Level, Line, Part, Role, Stretch, Stroke, Style, Table, Typeface,
+};
+use crate::document::maths::spacing::{MEDIUM, PRIME, THICK, THIN};
 
 /// A length for an attribute.
 struct Em(f32);
@@ -96,10 +20,10 @@ impl Display for Em {
     }
 }
 
-struct Markup<'a>(&'a mut String);
+pub struct Markup<'a>(pub &'a mut String);
 
 impl Markup<'_> {
-    fn element(&mut self, tag: &str, attributes: impl Display, parts: &[Part]) {
+    pub fn element(&mut self, tag: &str, attributes: impl Display, parts: &[Part]) {
         _ = write!(self.0, "<{tag}{attributes}>");
         self.parts(parts);
         self.0.extend(["</", tag, ">"]);
