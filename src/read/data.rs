@@ -102,8 +102,7 @@ fn table(text: &str, usual: char, file: &Path, faults: &mut Vec<Diagnostic>) -> 
             .at(Location::offset(file, text, text.len() - body.len() + quote))
             .hint("close it, and write `\"\"` for a quote inside quotes")
     })?;
-    let is_filled = |cells: &[String]| cells.iter().any(|cell| !cell.trim().is_empty());
-    let mut rows = rows.into_iter().filter(|row| is_filled(row));
+    let mut rows = rows.into_iter().filter(|row| row.iter().any(|cell| is_filled(cell)));
     let keys: Vec<String> = rows.next().iter().flatten().map(|key| key.trim().into()).collect();
     let rows: Vec<_> = rows.collect();
     let repeated =
@@ -115,17 +114,52 @@ fn table(text: &str, usual: char, file: &Path, faults: &mut Vec<Diagnostic>) -> 
             .at(Location::line(file, 1))
             .hint("the first row should hold short names"));
     }
-    if let Some(row) = rows.iter().position(|row| row.get(keys.len()..).is_some_and(is_filled)) {
-        let message = format!("record {} has more cells than the first row has names", row + 1);
-        let hint =
-            format!("the rest are left out: put quotes around a value that holds {separator:?}");
-        faults.push(Diagnostic::warning(message).in_file(file).hint(hint));
-    }
+    faults.extend(misfit(&keys, &rows, separator).map(|fault| fault.in_file(file)));
     let value = |cell: String| if cell.is_empty() { Value::Nil } else { cell.into() };
     let record = |row: Vec<_>| {
         Map::from_iter(row.into_iter().zip(&keys).map(|(cell, key)| (key.clone(), value(cell))))
     };
     Ok(rows.into_iter().map(|row| record(row).into()).collect())
+}
+
+fn is_filled(cell: &str) -> bool {
+    !cell.trim().is_empty()
+}
+
+/// The warning, if `rows` have values that no template could find under `keys`.
+fn misfit(keys: &[String], rows: &[Vec<String>], separator: char) -> Option<Diagnostic> {
+    const TITLE: &str = "the first row must name the columns, so remove any title above it";
+
+    // A title has no separator to go by, so each row below it may have become one cell.
+    let is_unsplit = |other: &char| {
+        *other != separator
+            && rows.len() > 1
+            && rows.iter().all(|row| row.first().is_some_and(|cell| cell.contains(*other)))
+            && (keys.len() == 1 || rows[0].len() == 1)
+    };
+    if let Some(other) = [';', '\t'].into_iter().find(is_unsplit) {
+        let message = format!("every record has {other:?}, but the first row does not");
+        return Some(Diagnostic::warning(message).hint(TITLE));
+    }
+    // Programs leave the name of a first column empty if it only numbers the rows.
+    let mut seen = foldhash::HashSet::default();
+    let is_own = |(column, key)| seen.insert(key) && (column == 0 || is_filled(key));
+    let is_named = Vec::from_iter(keys.iter().map(String::as_str).enumerate().map(is_own));
+    let (record, column) = rows.iter().zip(1..).find_map(|(row, record)| {
+        let is_lost =
+            |&column: &usize| is_filled(&row[column]) && is_named.get(column) != Some(&true);
+        Some((record, (0..row.len()).find(is_lost)?))
+    })?;
+    let hint = match keys.get(column) {
+        Some(_) if keys.iter().filter(|key| is_filled(key)).count() == 1 => TITLE.into(),
+        Some(_) => "give each column a different name in the first row".into(),
+        None => format!("put quotes around a value that holds {separator:?}, or remove any title"),
+    };
+    let message = format!(
+        "record {record} has a value in column {}, which has no name of its own",
+        column + 1
+    );
+    Some(Diagnostic::warning(message).hint(hint))
 }
 
 /// What separates the cells, and the text of the table. A spreadsheet saves a CSV with semicolons
@@ -169,6 +203,30 @@ fn rows(text: &str, separator: char) -> Result<Vec<Vec<String>>, usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn values_that_no_name_leads_to_are_reported() {
+        let hint = |text| {
+            let mut faults = Vec::new();
+            table(text, ',', Path::new("a.csv"), &mut faults).unwrap();
+            faults.pop().and_then(|fault| fault.hint).unwrap_or_default()
+        };
+        for titled in [
+            "Cones,,\n,,\ncone,heat,hours\n6,1222,9",
+            "Cones\ncone,heat\n6,1222",
+            "Cones;\ncone;heat\n6;1222",
+            "Cones\n\ncone;heat\n6;1,5",
+            "Cones, by heat\ncone\theat\n6\t1222",
+        ] {
+            assert!(hint(titled).contains("remove any title"), "{titled}");
+        }
+        for ambiguous in ["cone,heat,heat\n6,1222,1240", "cone,,heat\n6,slow,1222"] {
+            assert!(hint(ambiguous).contains("a different name"), "{ambiguous}");
+        }
+        for sound in [",heat\n0,1222", "cone,heat,,\n6,1222,,", "remark\nslow; hot\nquick"] {
+            assert_eq!(hint(sound), "", "{sound}");
+        }
+    }
 
     #[test]
     fn quotes_hold_separators_and_must_be_closed() {
