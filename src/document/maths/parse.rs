@@ -101,7 +101,7 @@ impl TexParser {
             return Err(format!("this page's maths has more than {PAGE_TOKENS} tokens"));
         }
         self.attempt(tex).or_else(|message| {
-            let escaped = with_underscores_escaped(tex);
+            let escaped = with_text_escaped(tex);
             let rewritten = with_known_environments(escaped.as_deref().unwrap_or(tex));
             let rewritten = rewritten.or(escaped).ok_or_else(|| message.clone())?;
             self.attempt(&rewritten)
@@ -132,14 +132,17 @@ fn with_known_environments(tex: &str) -> Option<String> {
     (rewritten != tex).then_some(rewritten)
 }
 
-/// `tex` in KaTeX's terms, if it has a bare `_` in `\text`, which MathJax shows as typed.
-fn with_underscores_escaped(tex: &str) -> Option<String> {
-    let mut parts = tex.split(r"\text{");
+/// `tex` in KaTeX's terms, if it has a bare `_` or `%` in `\text` or one of its fonts, such as
+/// `\textsf`. MathJax shows those as typed.
+fn with_text_escaped(tex: &str) -> Option<String> {
+    let mut parts = tex.split(r"\text");
     let mut rewritten = parts.next()?.to_owned();
     for part in parts {
+        let is_text = ["{", "bf{", "it{", "rm{", "sf{", "tt{"].iter().any(|f| part.starts_with(f));
         // Whatever follows one of these may be maths again.
-        let (words, rest) = part.split_at(part.find(['}', '$', '\\']).unwrap_or(0));
-        rewritten.extend([r"\text{", &words.replace('_', r"\_"), rest]);
+        let end = part.find(['}', '$', '\\']).filter(|_| is_text);
+        let (words, rest) = part.split_at(end.unwrap_or(0));
+        rewritten.extend([r"\text", &words.replace('_', r"\_").replace('%', r"\%"), rest]);
     }
     (rewritten != tex).then_some(rewritten)
 }

@@ -96,6 +96,13 @@ fn arrays_keep_their_cells_gaps_and_rules() {
 }
 
 #[test]
+fn a_negative_gap_draws_the_next_row_up() {
+    let matrix = display(r"\begin{matrix} a & b \\[-0.5em] c & d \\[-0.5em] \hline e \end{matrix}");
+    let raised = matrix.split("<mtr>").skip(1).map(|row| row.matches("margin-top:-0.5em").count());
+    assert_eq!(Vec::from_iter(raised), [0, 2, 0], "{matrix}");
+}
+
+#[test]
 fn equations_are_numbered_and_referred_to() {
     let sources = [
         r"\eqref{late} \ref{own}",
@@ -200,4 +207,5 @@ fn a_long_formula_can_break_after_its_operators() {
 #[test]
 fn an_underscore_in_text_needs_no_backslash() {
     assert_eq!(body(r"\text{cone_heat}_i + x_2"), body(r"\text{cone\_heat}_i + x_2"));
+    assert_eq!(body(r"\textsf{ho_} + \text{80%}"), body(r"\textsf{ho\_} + \text{80\%}"));
 }

@@ -260,9 +260,13 @@ impl Markup<'_> {
         let (last_row, is_numbered) = (table.rows.len().saturating_sub(1), table.is_numbered());
         self.0.push_str("<mtable>");
         for (row_index, row) in table.rows.iter().enumerate() {
+            // Padding cannot be negative, so such a gap draws the row below it up, but not across a
+            // rule.
+            let above = table.rows[..row_index].last().filter(|_| row.rule_above.is_none());
+            let rise = above.map_or(0.0, |above| -above.gap);
             self.0.push_str("<mtr>");
             if is_numbered {
-                self.margin("left", row.number.as_deref().filter(|_| table.has_numbers_left));
+                self.margin("left", rise, row.number.as_deref().filter(|_| table.has_numbers_left));
             }
             for (index, (cell, column)) in row.cells.iter().zip(&table.columns).enumerate() {
                 let [left, right] = column.padding;
@@ -291,10 +295,14 @@ impl Markup<'_> {
                     Align::Right => " columnalign=\"right\"",
                 };
                 let style = style.strip_suffix(';').map(|style| format!(" style=\"{style}\""));
-                self.element("mtd", format_args!("{align}{}", style.unwrap_or_default()), cell);
+                self.cell(format_args!("{align}{}", style.unwrap_or_default()), rise, cell);
             }
             if is_numbered {
-                self.margin("right", row.number.as_deref().filter(|_| !table.has_numbers_left));
+                self.margin(
+                    "right",
+                    rise,
+                    row.number.as_deref().filter(|_| !table.has_numbers_left),
+                );
             }
             self.0.push_str("</mtr>");
         }
@@ -302,10 +310,19 @@ impl Markup<'_> {
     }
 
     /// One of the two cells that centre a numbered row between them.
-    fn margin(&mut self, side: &str, number: Option<&[Part]>) {
+    fn margin(&mut self, side: &str, rise: f32, number: Option<&[Part]>) {
         let class = if number.is_some() { "margin number" } else { "margin" };
         let attributes = format_args!(" class=\"{class}\" columnalign=\"{side}\"");
-        self.element("mtd", attributes, number.unwrap_or_default());
+        self.cell(attributes, rise, number.unwrap_or_default());
+    }
+
+    fn cell(&mut self, attributes: impl Display, rise: f32, parts: &[Part]) {
+        if rise <= 0.0 {
+            return self.element("mtd", attributes, parts);
+        }
+        _ = write!(self.0, "<mtd{attributes}>");
+        self.element("mrow", format_args!(" style=\"margin-top:{}\"", Em(-rise)), parts);
+        self.0.push_str("</mtd>");
     }
 }
 
