@@ -5,7 +5,7 @@
 
 mod directive;
 mod doctest;
-mod examples;
+pub mod examples;
 mod role;
 mod terminal;
 mod watch;

@@ -31,9 +31,14 @@ pub fn from_markdown(text: &str, dialect: &Dialect) -> (Facts, Document) {
     write::document(markdown::parse(text, dialect), dialect)
 }
 
-/// The links of an expanded text, which may have a layout around it.
+/// The links of an expanded page.
+pub fn links_of_page(text: &Text, is_html: bool, dialect: &Dialect) -> Vec<Link> {
+    write::document(markdown::parse_page(text, is_html, dialect), dialect).0.links
+}
+
+/// The same for a page of Markdown.
 pub fn links_in(text: &Text, dialect: &Dialect) -> Vec<Link> {
-    write::document(markdown::parse_mixed(text, dialect), dialect).0.links
+    links_of_page(text, false, dialect)
 }
 
 /// One warning for all the diagrams that this build could only show as text.

@@ -83,10 +83,7 @@ impl Parser {
     }
 
     fn parse(&self, expanded: &Expanded) -> Result<Parse> {
-        Ok(match expanded.is_html {
-            true => markdown::parse_html(expanded.text()?.as_str()),
-            false => markdown::parse_mixed(expanded.text()?, &self.dialect),
-        })
+        Ok(markdown::parse_page(expanded.text()?, expanded.is_html, &self.dialect))
     }
 }
 

@@ -143,6 +143,9 @@ impl CalloutKind {
 }
 
 impl Attributes {
+    /// No real element has more, and setting one takes time in proportion to their number.
+    pub const MOST: usize = 200;
+
     pub fn get(&self, name: &str) -> Option<&str> {
         self.iter().find(|&(key, _)| key == name).map(|(_, value)| value)
     }
@@ -162,10 +165,10 @@ impl Attributes {
         Some(self.0.remove(index).1)
     }
 
-    /// Sets each of `other`'s values in turn.
+    /// Sets each of `other`'s values in turn, unless these are already [too many](Self::MOST).
     pub fn merge(&mut self, other: Attributes) {
-        for (name, value) in other.0 {
-            self.set(name, value);
+        if self.0.len() < Self::MOST {
+            other.0.into_iter().for_each(|(name, value)| self.set(name, value));
         }
     }
 

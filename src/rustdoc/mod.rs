@@ -9,7 +9,7 @@
 
 mod compile;
 mod features;
-mod items;
+pub mod items;
 mod pages;
 mod probe;
 mod query;

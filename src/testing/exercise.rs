@@ -2,14 +2,9 @@
 //!
 //! The seeded tests below and the fuzzer in `.ci/fuzz/` both go through here.
 
-use std::path::Path;
-
-use crate::base::glob;
-use crate::base::url::{self, Route};
+use super::properties::{addresses, files, pages, records, settings};
 use crate::document::highlight;
-use crate::document::markdown::{Dialect, Katex, MathsSyntax};
-use crate::write::{search, web};
-use crate::{document, read};
+use crate::expand::{directives, gettext, liquid};
 
 /// A parser, and the pieces of syntax that random input for it is made of.
 pub struct Parser {
@@ -21,122 +16,87 @@ pub struct Parser {
     pub pieces: &'static str,
 }
 
-/// Every parser that is trifold's own.
-pub const PARSERS: [Parser; 9] = [
+/// Every parser that is trifold's own. Small ones share an entry, which is fuzzed as one.
+pub const PARSERS: [Parser; 10] = [
     Parser {
         name: "markdown",
-        run: markdown,
-        pieces: "{:·{: .a #b c=\"d\"}·}·{:toc}·{::comment}·{:/}·{::nomarkdown}·{:a: .b}·{#é}·*[a]: b·\n·\n\n· ·    ·\t·> ·- ·1. ·: ·# ·==·\
+        run: pages::markdown,
+        pieces: "{:·{: .a #b c=\"d\"}·}·{:toc}·{:footnotes}·{::comment}·{:/}·{::nomarkdown}·{:a: .b}·{#é}·*[a]: b·\n·\n\n· ·    ·\t·> ·- ·1. ·: ·# ·==·\
                  `·```·```admonish·$·$$·\\\\(·\\\\)·\\·|·|-|·*·[·]·](·)·![·[^a]·[^a]: ·<·>·<div·</div>·<p>·<a id=b>· markdown=1>·<script>·<h1>·&amp;·a·é·\
-                 [!tip]-·```a {1-2} linenos title=\"·**·~·窑·：·^·---·http://a.b·www.·a@b.c·:a:·<<·<![CDATA[·<code>·[`a`]",
+                 [!tip]-·```a {1-2} linenos title=\"·**·~·窑·：·^·---·http://a.b·www.·a@b.c·:a:·<<·<![CDATA[·<code>·[`a`]·\
+                 <Listing caption=\"·<div data-tf-tabs>·<div data-tf-tab=a>·<i class=fa-eye>·```console\n$ ",
     },
     Parser {
-        name: "directives",
-        run: crate::expand::directives::exercise,
-        pieces: "{{·}}·{{#include a·{{#rustdoc_include a·{{#playground a·{{#title ·{{#tabs}}·{{#tab name=a}}·{{#endtab}}·{{#endtabs}}·{{#package features}}·\\·:·:1·:b·\"·ANCHOR: b·ANCHOR_END: b·\n· ·> ·é",
-    },
-    Parser {
-        name: "gettext",
-        run: crate::expand::gettext::exercise,
-        pieces: "msgid \"·msgstr \"·\"·\\·#, fuzzy·\n·\n\n· ·\t·    ·> ·- ·# ·: ·|·|-|·*·`·```·```rust\n·//·/*·[·]·[]·](·)·[a]: b·[^a]·<b>·<div>·<!-- i18n:skip -->·&amp;·a·é",
-    },
-    Parser {
-        name: "summary",
-        run: summary,
-        pieces: "\n·\n\n·- ·  ·1. ·# ·---·[a]·[·](·(a.md)·()·#·%20·%·../·<·>·`·!·é",
-    },
-    Parser {
-        name: "liquid",
-        run: crate::expand::liquid::exercise,
-        pieces: "{{·}}·{%·%}·-· ·if·else·endif·for a in ·endfor·(1..3)·assign a = ·capture a·endcapture·raw·include a·a·.·[·]·|·:·,·'·==·slice·split·1·é",
-    },
-    Parser {
-        name: "urls",
-        run: urls,
-        pieces: "/·/·..·.·a·b.html·index.html·%·%2F·%C3·#·?·:·\\· ·\n·*·**·é·e\u{301}",
-    },
-    Parser {
-        name: "highlight",
-        run: highlight::exercise,
-        pieces: "\"·'·r#\"·/*·*/·//·#·\\·$·{·}·<·>·:·\n· ·fn·a·0x·é",
+        name: "code",
+        run: |text| {
+            pages::fence(text);
+            highlight::exercise(text);
+        },
+        pieces: "\n·\t·\r· · · ·é·窑·\"·'·r#\"·`·```·\\·/·*·/*·*/·//·#·# ·$·@·<·>·<<·(·)·[·]·{·}·{{·{%·%}·-·--·:·;·=·!·&·|·.·,·%·\
+                 r·b·x·A·1·0x·fn·md·<a·<script>·</·<!--·---·EOF·rust·title=·hl_lines=·linenos·hidelines=·1-2",
     },
     Parser {
         name: "maths",
-        run: formulas,
-        pieces: "\\def·\\newcommand·\\a·#1·[1]·{·}·^·_·\\frac·\\left(·\\right)·\\begin{matrix}·\\end{matrix}·&·\\\\·\\text·\\char·\\begin{alignat}{1}·\\end{alignat}·\\begin{array}{c|}·\\end{array}·\\·%·\n· ·x·é",
+        run: pages::formulas,
+        pieces: "\\def·\\newcommand·\\a·\\first·#1·[1]·{·}·^·_·'·\\frac·\\sqrt·\\left(·\\right)·\\begin{matrix}·\\end{matrix}·&·\\\\·[-1em]·\\text·\\char·\
+                 \\begin{alignat}{1}·\\end{alignat}·\\begin{array}{c|}·\\end{array}·\\tag·\\label·\\eqref·\\not·\\hat·\\color{red}·\\arraystretch·\\·%·\n· ·x·+·é",
+    },
+    Parser {
+        name: "directives",
+        run: directives::exercise,
+        pieces: "{{·}}·{{#include a·{{#rustdoc_include a·{{#playground a·{{#title ·{{#tabs}}·{{#tab name=a}}·{{#endtab}}·{{#endtabs}}·{{#package features}}·\\·:·:1·:b·\"·`·ANCHOR: b·ANCHOR_END: b·\n· ·> ·é",
+    },
+    Parser {
+        name: "gettext",
+        run: gettext::exercise,
+        pieces: "msgid \"·msgstr \"·\"·\\·#, fuzzy·#: SUMMARY.md·\n·\n\n· ·\t·    ·> ·- ·# ·: ·|·|-|·*·`·```·```rust\n·//·/*·[·]·[]·](·)·[a]: b·[^a]·<b>·<div>·<!-- i18n:skip -->·&amp;·a·é",
+    },
+    Parser {
+        name: "liquid",
+        run: liquid::exercise,
+        pieces: "{{ · }}·{% · %}·{%- · -%}·{{-·}·if ·unless ·elsif ·else·endif·for a in ·endfor·tablerow a in ·endtablerow·case ·when ·endcase·\
+                 assign a = ·capture a·endcapture·raw·endraw·comment·endcomment·cycle ·break·continue·include a· b=·link ·highlight ·endhighlight·\
+                 figure ·endfigure·liquid\n·pots·page·content·a·.·..·[·]·(·)·|·:·,·'·\"·\\·-·0·3·-1·1.5·9223372036854775807·é·\n·== · and · contains ·\
+                 \x20limit:· offset:· cols:·forloop·empty·blank·slice·split·\n== a\n·2031-03-04· 15:06· pm· +0100·March ",
+    },
+    Parser {
+        name: "addresses",
+        run: addresses::all,
+        pieces: "/·/·..·.·a·b.html·index.html·%·%2F·%C3·#·?·:·\\· ·\n·\n·*·**·[·]·!·{·,·}·-·é·e\u{301}·@·git@·https://·github.com·/a/b/tree/·.git·\
+                 ::·<·>·()·fn@·`·kiln/latest/kiln/·aux·zh_TW·bytes=·0·1·18446744073709551615",
     },
     Parser {
         name: "files",
-        run: files,
-        pieces: "\"·'·,·\n·url(·)·@import ·/*·*/·//·\\·{·}·#{·@for·<a href=·<img srcset=·<style>·>·/a·aB·_·::·+·é·窑",
+        run: files::all,
+        pieces: "\"·'·,·;·\t·sep=·\n·\n· ·url(·)·@import ·/*·*/·//·\\·{·}·#{·!·@for·<a href=·<img srcset=·<style>·>·/a·aB·_·::·+·é·窑·\
+                 ---\n·+++\n·a: ·a = 1·&a ·*a·- ·  ·1. ·# ·[a]·[·](·(a.md)·()·#·%20·../·`·de\n·listing\n·results_few\n·{count}·{number}·[build-dependencies]",
+    },
+    Parser {
+        name: "records",
+        run: records::all,
+        pieces: "\n·\n·\n\n· ·\0·\u{1}·/·..·%2F·%·a·é·\"·0 0 0 0 ·ff·_site/·commit ·refs/tags/a·grafted·[features]\n·# ·a = []· id=\"method.·top-doc·\
+                 <div class=\"docblock\"><p>·</p>·&amp;·\n---- guide_examples::in_a_md_line_1 ·a.md:·3:1·--> ·3 |·panicked at ·\
+                 {\"items\":[·{\"sections\":[·{\"Chapter\":{·\"sub_items\":[·\"Separator\"·]}·}}·,",
+    },
+    Parser {
+        name: "settings",
+        run: settings::site,
+        pieces: "== trifold.toml\n·== book.toml\n[book]\nsrc = '.'\n·== SUMMARY.md\n·== _config.yml\n·== _book.yml\n·== .gitignore\n·== a.md\n·\
+                 == _posts/2031-03-04-a.md\n---\n·== _layouts/default.html\n·\n·---\n·- [A](a.md)\n·- [B](b.md)\n·title = 'é'\n·exclude = ['*']\n·\
+                 [output.html]\n·[preprocessor.a]\n·permalink: /:year/:title·timezone: Asia/Tokyo\n·parent: Kiln\n·draft: true\n·parts:\n·  - ·*.md·!·{{ content }}",
     },
 ];
-
-/// In every dialect, a body can be filled, and its links and headings lie within their texts.
-fn markdown(text: &str) {
-    let is_even = text.len().is_multiple_of(2);
-    let kramdown = Dialect { markdown_in_html: is_even, ..Dialect::kramdown() };
-    let (maths, katex) = (MathsSyntax::MathJax, is_even.then(Katex::default));
-    let book = Dialect { callout_fences: true, maths, katex, ..Dialect::mdbook() };
-    for dialect in [Dialect::default(), kramdown, book] {
-        let (facts, document) = document::from_markdown(text, &dialect);
-        let mut html = String::new();
-        document.body.fill(0..document.body.len(), &mut html, |_, _| {});
-        assert_eq!(html.len(), document.body.len());
-        assert!(facts.headings.is_sorted_by(|a, b| a.range.end <= b.range.start));
-        assert!(
-            facts.headings.iter().all(|heading| document.text.get(heading.range.clone()).is_some()
-                && facts.has_id(&heading.id))
-        );
-    }
-}
-
-/// The small readers: of CSV, of Sass, of the URLs in CSS and HTML, and of words for search.
-fn files(text: &str) {
-    _ = read::exercise_records(text, ',', Path::new("a.csv"));
-    web::exercise(text);
-    search::split_words(text, |word, _| assert!(!word.is_empty() && str::from_utf8(word).is_ok()));
-}
-
-/// Each paragraph is a formula of one page.
-fn formulas(text: &str) {
-    let page: String = text.split("\n\n").map(|tex| format!("```math\n{tex}\n```\n")).collect();
-    crate::document::from_markdown(&page, &Dialect::default());
-}
-
-fn summary(text: &str) {
-    read::exercise_summary(text, Path::new("SUMMARY.md"), &mut Vec::new());
-}
-
-/// Two lines are two permalinks. Neither leaves the site, and a link from one leads to the other.
-fn urls(text: &str) {
-    let (first, second) = text.split_once('\n').unwrap_or((text, ""));
-    glob::matches(first, second);
-    let (Some(from), Some(to)) = (Route::from_permalink(first), Route::from_permalink(second))
-    else {
-        return;
-    };
-    assert!(to.file.split('/').all(|name| !matches!(name, "" | "." | "..")), "{to:?}");
-    for path in [&to.path, &to.file] {
-        let mut link = String::new();
-        url::push_relative(&mut link, &from.file, path);
-        assert!(!url::is_external(&link) && url::split(&link).path == link, "{link}");
-        assert_eq!(
-            url::join(url::folder(&from.file), &url::decode(&link)).as_ref(),
-            Some(path),
-            "{link}"
-        );
-    }
-}
 
 #[test]
 fn random_input_breaks_no_parser() {
     for Parser { name, run, pieces } in PARSERS {
         let pieces: Vec<_> = pieces.split('·').collect();
         let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..3000 {
+        // Each round of these two goes to the disk.
+        let rounds = if matches!(name, "records" | "settings") { 300 } else { 3000 };
+        for _ in 0..rounds {
             let text: String =
-                (0..rng.usize(..24)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+                (0..rng.usize(..32)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
             assert!(std::panic::catch_unwind(|| run(&text)).is_ok(), "{name} fails on {text:?}");
         }
     }

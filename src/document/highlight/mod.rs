@@ -106,23 +106,6 @@ mod tests {
     }
 
     #[test]
-    fn any_text_comes_out_whole() {
-        let pieces: Vec<_> =
-            "\n \t \r é 窑 \" ' ` ``` \\ / * # $ @ < > << ( ) [ ] { } {{ {% %} - -- \
-             : ; = ! & | . , % r b x A 1 0x fn md <a <script> </ <!-- --- EOF"
-                .split(' ')
-                .chain([" "; 6])
-                .collect();
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..1000 {
-            let length = random.usize(..24);
-            exercise(
-                &(0..length).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>(),
-            );
-        }
-    }
-
-    #[test]
     fn languages_nest_only_so_deep() {
         for opening in ["```md\n", "\"$(", "<a b=\"{{", "a{"] {
             exercise(&opening.repeat(2000));

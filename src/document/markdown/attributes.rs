@@ -10,14 +10,11 @@ pub struct AttributeList {
     pub names: Vec<String>,
 }
 
-/// No real list has more items, and setting one takes time in proportion to their number.
-const MOST_ITEMS: usize = 100;
-
 impl AttributeList {
     /// Takes whatever makes sense and skips the rest.
     pub fn parse(mut text: &str) -> Self {
         let mut list = Self::default();
-        for _ in 0..MOST_ITEMS {
+        for _ in 0..Attributes::MOST {
             text = text.trim_start();
             if text.is_empty() {
                 break;

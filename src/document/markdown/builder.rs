@@ -18,7 +18,7 @@ use super::tokens::{Kind, Links, Token};
 use super::{Dialect, Parse, code, component, emoji, footnotes, foreign, ids, toc};
 use crate::base::diagnostic::Problem;
 use crate::base::limits;
-use crate::document::tree::{Attributes, Element, Node};
+use crate::document::tree::{Attributes, Element, Name, Node};
 
 /// How deep Markdown may be nested in HTML within one block. Each level reads its text again.
 const RECURSION: usize = 12;
@@ -31,7 +31,9 @@ pub struct Builder<'d> {
     pub passes: Passes,
     pub problems: Vec<Problem>,
     /// How many calls of [`read`](Self::read) are under way.
-    depth: usize,
+    pub depth: usize,
+    /// In kramdown, how many start tags of each name have had no end tag yet.
+    pub unended: HashMap<Name, usize>,
     /// The page's link definitions, for the nested parses.
     links: Links,
     definitions: HashMap<String, AttributeList>,
@@ -64,6 +66,7 @@ impl<'d> Builder<'d> {
             passes: Passes::default(),
             problems: Vec::new(),
             depth: 0,
+            unended: HashMap::default(),
             links: Links::default(),
             definitions: HashMap::default(),
             abbreviations: Vec::new(),

@@ -10,10 +10,7 @@ use super::tags::{self, Holds};
 use super::{attributes, foreign, plain_maths, toc};
 use crate::base::boundary;
 use crate::base::diagnostic::Problem;
-use crate::document::tree::{Element, Node};
-
-/// No real tag has more attributes, and setting one takes time in proportion to their number.
-const MOST_ATTRIBUTES: usize = 200;
+use crate::document::tree::{Attributes, Element, Node};
 
 /// A piece of HTML.
 pub enum Piece {
@@ -39,7 +36,7 @@ pub fn pieces(html: &str) -> impl Iterator<Item = (Piece, Range<usize>)> {
                     let pairs = tag
                         .attributes
                         .iter()
-                        .take(MOST_ATTRIBUTES)
+                        .take(Attributes::MOST)
                         .map(|(name, value)| (text(name), text(value)));
                     for (name, value) in pairs.filter(|(name, _)| attributes::is_name(name)) {
                         element.attributes.set(name, value);
@@ -90,6 +87,9 @@ impl Builder<'_> {
                     if tags::is_block(&tag) {
                         self.adopt_pending(&mut element.attributes);
                     }
+                    if self.dialect.kramdown {
+                        *self.unended.entry(tag.clone()).or_default() += 1;
+                    }
                     self.stack.open_html(element, &html[span.clone()]);
                     if tags::is_void(&tag) {
                         continue;
@@ -109,6 +109,7 @@ impl Builder<'_> {
                     self.stack.push(Element::new("br", offset + span.start))
                 }
                 Piece::End(tag) if is_frame(&tag) => {}
+                Piece::End(tag) if self.is_shown_end(&tag) => self.stack.text(&html[span]),
                 Piece::End(tag) => {
                     self.stack.end_html(&tag, &html[span]);
                     if tag == "span"
@@ -145,11 +146,20 @@ impl Builder<'_> {
         None
     }
 
+    /// Counts an end tag, and says whether kramdown shows it as text because nothing started it.
+    ///
+    /// The stack cannot tell, since it has often closed an element before the author does. A
+    /// layout's HTML never goes through kramdown.
+    fn is_shown_end(&mut self, tag: &str) -> bool {
+        let started = self.unended.get_mut(tag).filter(|count| **count > 0);
+        started.map(|count| *count -= 1).is_none() && self.dialect.kramdown && self.depth > 0
+    }
+
     /// Acts on what a browser takes for a comment, which was `written` so.
     fn comment(&mut self, comment: &str, written: &str, offset: usize) {
         if self.dialect.toc_comments && comment.trim() == "toc" {
             self.passes.contents = true;
-            self.stack.push(Element::new("ul", offset).with(toc::MARKER, ""));
+            self.stack.push(Element::new("ul", offset).with(toc::MARKER, toc::BELOW));
         } else if comment.trim_start().starts_with("cmdrun ") {
             self.problems.push(foreign::unrun_command(offset));
         } else if self.dialect.kramdown && written.starts_with("<?") {

@@ -24,7 +24,6 @@ mod html;
 mod ids;
 mod kramdown;
 mod lines;
-mod mixed;
 mod plain_maths;
 mod reading;
 mod reference;
@@ -41,7 +40,6 @@ mod write;
 
 use self::builder::Builder;
 pub use self::dialect::{Delimiters, Dialect, Ids, Katex, MathsSyntax};
-pub use self::mixed::parse_mixed;
 pub use self::reference::Reference;
 pub use self::tags::is_block;
 pub use self::title::first_heading;
@@ -50,6 +48,7 @@ pub use self::tokens::is_inline;
 pub use self::write::WriteHtml;
 use super::tree::Element;
 use crate::base::diagnostic::Problem;
+use crate::base::text::Text;
 
 /// A page's tree, and what was wrong with its text.
 pub struct Parse {
@@ -63,6 +62,24 @@ pub fn parse(text: &str, dialect: &Dialect) -> Parse {
     let mut builder = Builder::new(dialect);
     if builder.has_room_for(text) {
         builder.markdown(text, 0);
+    }
+    builder.finish()
+}
+
+/// Parses an expanded page. In one of Markdown, the [HTML parts](Text::html_parts) are HTML alone.
+///
+/// All parts grow one tree, so an element may open before the Markdown and close after it.
+pub fn parse_page(text: &Text, is_html: bool, dialect: &Dialect) -> Parse {
+    if is_html {
+        return parse_html(text.as_str());
+    }
+    let mut builder = Builder::new(dialect);
+    if builder.has_room_for(text.as_str()) {
+        for (range, is_html) in text.parts() {
+            builder.markdown_in_html = dialect.markdown_in_html && !is_html;
+            let read = if is_html { Builder::html } else { Builder::markdown };
+            read(&mut builder, &text.as_str()[range.clone()], range.start);
+        }
     }
     builder.finish()
 }

@@ -120,6 +120,13 @@ impl Stack {
         }
     }
 
+    /// The innermost of Markdown's elements, with any HTML inside it closed, so that it is whole.
+    pub fn about_to_close(&mut self) -> Option<&mut Element> {
+        let index = self.open.iter().rposition(|open| open.opener == Opener::Markdown);
+        self.pop_to(index.filter(|_| self.overflow == 0)? + 1);
+        Some(self.top())
+    }
+
     /// Closes a paragraph, and leaves it out if it holds nothing.
     pub fn close_unless_blank(&mut self) {
         self.close();

@@ -1,5 +1,5 @@
 use super::*;
-use crate::document::tree::{Code, Maths};
+use crate::document::tree::{Attributes, Code, Maths};
 
 /// Options choose the dialect: a plain folder's by default, `kramdown` or `book`, and then single
 /// switches.
@@ -94,4 +94,12 @@ fn the_first_heading_is_found_without_the_rest() {
     assert_eq!(heading(banner).as_deref(), Some("Cones"));
     assert_eq!(heading("<div>\n\n![](a.png)\n\n# Cones\n\n</div>").as_deref(), Some("Cones"));
     assert_eq!(heading("<p>text</p>\n<h1>Late</h1>"), None);
+}
+
+#[test]
+fn endless_attribute_lists_stop_adding_to_their_block() {
+    let lists: String = (0..1000).map(|n| format!("{{: a{n}=1}}\n")).collect();
+    let page = parse(&format!("text\n{lists}"), &Dialect::default());
+    let paragraph = page.root.children[0].as_element().unwrap();
+    assert_eq!(paragraph.attributes.iter().count(), Attributes::MOST);
 }

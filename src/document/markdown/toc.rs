@@ -8,6 +8,9 @@ use crate::document::tree::{Element, Node};
 /// The attribute that marks the list. The space keeps HTML from having it.
 pub const MARKER: &str = "toc marker";
 
+/// The marker's value if only the headings below it are listed, as mdbook-toc has it.
+pub const BELOW: &str = "below";
+
 /// Whether the author keeps a heading out of tables of contents.
 pub fn is_unlisted(heading: &Element) -> bool {
     heading.attributes.has_class("no_toc")
@@ -24,12 +27,12 @@ pub fn fill(root: &mut Element, levels: &RangeInclusive<u8>) {
         }
     });
     // Only the first marked list is replaced, or a page could grow with the square of its length.
-    let mut links = Some(links.into_iter().peekable());
+    let mut links = Some(links);
     root.visit_mut(&mut |list| {
-        let is_marked =
-            list.attributes.remove(MARKER).is_some() && matches!(&*list.tag, "ul" | "ol");
-        if let Some(mut links) = links.take_if(|_| is_marked) {
-            list.children = items(&mut links, 0, list);
+        let marker = list.attributes.remove(MARKER).filter(|_| matches!(&*list.tag, "ul" | "ol"));
+        if let Some(mut links) = links.take_if(|_| marker.is_some()) {
+            links.retain(|(_, link)| marker.as_deref() != Some(BELOW) || link.offset > list.offset);
+            list.children = items(&mut links.into_iter().peekable(), 0, list);
             list.attributes.set("class", "toc");
             if list.attributes.get("id").is_none() {
                 list.attributes.set("id", "markdown-toc");

@@ -75,7 +75,9 @@ pub trait WriteHtml {
     }
 
     fn attributes(&mut self, tag: &str, offset: usize, attributes: &Attributes) {
-        for (name, value) in attributes.iter() {
+        // A name with a space is a mark for one of the parser's passes, which found no use for it.
+        for (name, value) in attributes.iter().filter(|(name, _)| !name.as_bytes().contains(&b' '))
+        {
             self.out().extend([" ", name, "=\""]);
             self.value(tag, offset, name, value);
             self.out().push('"');

@@ -59,18 +59,20 @@ pub fn title(text: &str) -> Option<String> {
     titles.next_back()
 }
 
-/// Expands any text with no disk: every file that it includes is itself.
+/// Expands any text with no disk: every file that it includes is itself. Panics if a line is not
+/// one of that file's, or if text without directives changes.
 #[cfg(any(test, fuzzing))]
 pub fn exercise(text: &str) {
-    let file: Arc<Path> = Path::new("page.md").into();
-    expand(
-        &Text::new(text.into(), file.clone(), 1),
-        &file,
-        Some(&Package::default()),
-        &Words::default(),
-        &|_| Ok(text.into()),
-        &mut Vec::new(),
-    );
+    let (file, mut faults) = (Arc::<Path>::from(Path::new("page.md")), Vec::new());
+    let (page, read) = (Text::new(text.into(), file.clone(), 1), |_: &Path| Ok(text.into()));
+    let (package, words) = (Package::default(), Words::default());
+    let expanded = expand(&page, &file, Some(&package), &words, &read, &mut faults);
+    assert!(text.contains("{{") || expanded.as_str() == text && title(text).is_none());
+    let places = faults.iter().map(|fault| fault.location.as_ref().and_then(|place| place.line));
+    let offsets = (0..expanded.as_str().len()).take(4096);
+    let mut lines = places.chain(offsets.map(|offset| Some(expanded.line_at(offset))));
+    let last = text.split('\n').count();
+    assert!(lines.all(|line| line.is_some_and(|line| (1..=last).contains(&line))));
 }
 
 /// Expands the body of the page in `file`. Other files are taken from `read`.
@@ -203,6 +205,9 @@ impl Expansion<'_> {
         if self.is_spent {
             return Ok(());
         }
+        // One that fails counts too, or each include of a file could repeat all its faults.
+        self.includes += 1;
+        self.check_limits(0)?;
         let (path, selector) = target.split_once(':').unwrap_or((target, ""));
         let path = path.trim_end_matches('"');
         let file = includer.with_file_name("").join(path.replace('\\', "/"));
@@ -210,6 +215,7 @@ impl Expansion<'_> {
             message: format!("cannot include `{path}`: {}", fault.message),
             ..fault
         })?;
+        self.bytes_read += content.len();
         let lines = select::lines(&content, selector, hides_rest, path)?;
 
         let entry = (real_path(&file), selector.to_owned());
@@ -217,7 +223,7 @@ impl Expansion<'_> {
             return Err(Diagnostic::error(format!("`{path}` includes itself"))
                 .hint("remove one of the includes that lead back to it"));
         }
-        self.spend(content.len(), lines.len() * indent.len())?;
+        self.check_limits(lines.len() * indent.len())?;
         let file = entry.0.as_path().into();
         self.open.push(entry);
         self.lines(lines.into_iter(), &file, indent);
@@ -225,10 +231,8 @@ impl Expansion<'_> {
         Ok(())
     }
 
-    /// Counts one more include against the limits.
-    fn spend(&mut self, bytes: usize, indentation: usize) -> Result<()> {
-        self.includes += 1;
-        self.bytes_read += bytes;
+    /// Fails if the page has no room for one more include, which needs so much `indentation`.
+    fn check_limits(&mut self, indentation: usize) -> Result<()> {
         let limit = if self.open.len() == limits::INCLUDE_DEPTH {
             format!("includes nest more than {} deep", limits::INCLUDE_DEPTH)
         } else if self.includes > limits::INCLUDES {

@@ -56,3 +56,12 @@ fn specification() {
         },
     );
 }
+
+#[test]
+fn includes_that_fail_count_against_the_limit() {
+    let (text, file) = ("{{#include a}}".repeat(200), Arc::<Path>::from(Path::new("page.md")));
+    let (page, mut faults) = (Text::new(text.clone(), file.clone(), 1), Vec::new());
+    expand(&page, &file, None, &Words::default(), &|_| Ok(text.clone()), &mut faults);
+    assert!(faults.len() <= limits::INCLUDES);
+    assert!(faults.last().unwrap().message.contains("more than 10000 includes"));
+}

@@ -126,20 +126,34 @@ impl Catalogue {
     }
 }
 
-/// Reads `text` as a catalogue, and translates it as a page with each of its messages doubled.
+/// Reads any text as a catalogue, as one message and as a page, and panics if a promise is broken.
 #[cfg(any(test, fuzzing))]
 pub(crate) fn exercise(text: &str) {
     let file: Arc<Path> = Path::new("a.po").into();
-    _ = Catalogue::parse(text, &file);
+    if let Err(fault) = Catalogue::parse(text, &file) {
+        let line = fault.location.and_then(|place| place.line).expect("a line");
+        assert!((1..=text.lines().count()).contains(&line));
+    }
+    let entry = |original: &str| {
+        let quoted = original.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n");
+        format!("msgid \"{quoted}\"\nmsgstr \"{quoted}\"\n\"{quoted}\"\n")
+    };
+    let entries = po::parse(&entry(text), &file).expect("one entry");
+    assert_eq!(entries.first().map_or("", |entry| &entry.original), text);
+
+    // Translating each message as its double changes nothing between the messages.
     let page = Text::new(text.into(), file.clone(), 1);
     let empty = Catalogue::parse("", &file).expect("an empty catalogue");
     assert_eq!(empty.page(&page).text.as_str(), text);
-    let entry = |message: cut::Message| {
-        let written = &text[message.place];
-        format!("msgid {written:?}\nmsgstr {:?}\n", written.repeat(2))
-    };
-    let entries: String = cut::messages(text, &empty).into_iter().map(entry).collect();
-    if let Ok(catalogue) = Catalogue::parse(&entries, &file) {
-        catalogue.page(&page);
+    let places = Vec::from_iter(cut::messages(text, &empty).into_iter().map(|found| found.place));
+    assert!(places.is_sorted_by(|a, b| a.end <= b.start));
+    let entries: String = places.into_iter().map(|place| entry(&text[place])).collect();
+    let catalogue = Catalogue::parse(&entries, &file).expect("sound entries");
+    let (translated, mut done) = (catalogue.page(&page).text, 0);
+    let mut rest = translated.as_str();
+    for message in cut::messages(text, &catalogue) {
+        rest = rest.split_once(&text[done..message.place.start]).expect("the text between").1;
+        done = message.place.end;
     }
+    assert!(rest.ends_with(&text[done..]));
 }

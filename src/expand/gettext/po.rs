@@ -99,6 +99,9 @@ impl Draft {
             (_, "<<<<<<<" | "=======" | ">>>>>>>") => {
                 Err(("this line marks a merge conflict".into(), "resolve the conflict"))
             }
+            _ if keyword.contains('\u{A0}') => {
+                Err(("this line has a no-break space (U+00A0)".into(), "type a plain one"))
+            }
             (Field::Original, _) => Err(("expected `msgstr`".into(), SHAPE)),
             (Field::Plural, _) => Err(("expected `msgstr[0]`".into(), "number each plural form")),
             _ => Err(("expected `msgid`".into(), SHAPE)),

@@ -3,10 +3,11 @@
 //! A layout that says `site.pages | sort: "title"` would otherwise sort the site once for each of
 //! its pages. What a page prints never depends on whether a result was remembered.
 
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use crate::base::sync::RwLock;
 use crate::base::value::Value;
 
 /// Going through a shorter list costs no more than looking its result up.
@@ -46,12 +47,12 @@ pub(super) struct Answer {
 impl Memo {
     /// Declares that every page sees this very list, or the lists in this map.
     pub fn share(&self, value: &Value) {
-        self.0.write().unwrap_or_else(PoisonError::into_inner).share(value);
+        self.0.write().share(value);
     }
 
     /// Whether results for this input are worth remembering.
     pub(super) fn is_shared(&self, input: &Value) -> bool {
-        address(input).is_some_and(|list| self.read().lists.contains_key(&list))
+        address(input).is_some_and(|list| self.0.read().lists.contains_key(&list))
     }
 
     /// What to remember a filter's result under, if it is worth remembering.
@@ -67,12 +68,12 @@ impl Memo {
     }
 
     pub(super) fn recall(&self, question: &Question) -> Option<Answer> {
-        self.read().answers.get(question).cloned()
+        self.0.read().answers.get(question).cloned()
     }
 
     /// Returns the value that all pages get, which another thread may have made meanwhile.
     pub(super) fn remember(&self, question: Question, answer: Answer) -> Value {
-        let mut state = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.0.write();
         if let Some(known) = state.answers.get(&question) {
             return known.value.clone();
         }
@@ -82,10 +83,6 @@ impl Memo {
             state.answers.insert(question, answer.clone());
         }
         answer.value
-    }
-
-    fn read(&self) -> RwLockReadGuard<'_, State> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,10 +1,10 @@
 //! Runs Liquid with no site and no disk, for the specification and the fuzzer.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, LazyLock};
 
-use super::{Foreign, Host, Memo, Template, Zone};
+use super::{Foreign, Host, Memo, Moment, Template, Zone};
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::text::Text;
 use crate::base::value::{Value, Yaml};
@@ -19,15 +19,47 @@ pots:
   - { name: urn, litres: 10, glaze: ash, sold: true }
 ";
 
-/// Parses and renders any text. It must return, soon, whatever the text is.
+static VALUES: LazyLock<Value> =
+    LazyLock::new(|| Yaml::V1_1.read(VARIABLES, Path::new(""), 1).unwrap_or_default());
+
+/// Runs any text as a template, as a layout and as a date, and panics if a promise is broken.
 pub fn exercise(source: &str) {
-    let (text, _) = run(source);
-    text.locate(text.as_str().len() / 2);
+    let (text, faults) = run(source);
+    let lines = 1..=source.split('\n').count();
+    let places = faults.iter().map(|fault| *fault.location.clone().expect("a place"));
+    let mut places = places.chain([text.locate(text.as_str().len() / 2)]);
+    assert!(places.all(|place| place.line.is_none_or(|line| lines.contains(&line))));
+    if !source.contains("\n== ") && !source.contains("endraw") {
+        assert_eq!(run(&format!("{{% raw %}}{source}{{% endraw %}}")).0.as_str(), source);
+        assert!(super::is_template(source) || text.as_str() == source);
+    }
+
+    // Only the content of a layout is Markdown.
+    let (layout, sandbox) = files(source);
+    let content = Text::new("content".into(), Path::new("content").into(), 1);
+    let page = super::render_around(&layout, &content, &sandbox, &mut Vec::new());
+    for (part, is_html) in page.parts() {
+        assert!(is_html || page.as_str()[part].replace("content", "").is_empty());
+    }
+
+    // A date is the same instant in any zone, and is read as it is printed.
+    let zone = Zone::named("Australia/Lord_Howe");
+    if let Some(moment) = Moment::parse_in(&source.into(), zone.as_ref()) {
+        let local = Moment::parse_local(&source.into(), zone.as_ref()).expect("the same date");
+        assert_eq!(local.timestamp(), moment.timestamp());
+        let again = Moment::parse(&moment.format("%F %T").into()).expect("a printed date");
+        assert_eq!(again.format("%c"), moment.format("%c"));
+    }
 }
 
 /// Renders the file `page`, which is `source` up to the first line of the form `== name`. Each
 /// such line starts a file that can be included.
 pub fn run(source: &str) -> (Text, Vec<Diagnostic>) {
+    let ((page, sandbox), mut faults) = (files(source), Vec::new());
+    (super::render(&page, &sandbox, &mut faults), faults)
+}
+
+fn files(source: &str) -> (Arc<Template>, Sandbox<'_>) {
     let parse = |name: &str, text: &str| {
         Arc::new(Template::parse(&Text::new(text.into(), Path::new(name).into(), 1)))
     };
@@ -35,17 +67,14 @@ pub fn run(source: &str) -> (Text, Vec<Diagnostic>) {
     let page = parse("page", files.next().unwrap_or_default());
     let includes = files.filter_map(|file| file.split_once('\n'));
     let sandbox = Sandbox {
-        variables: Yaml::V1_1.read(VARIABLES, Path::new(""), 1).unwrap_or_default(),
         includes: includes.map(|(name, text)| (name, parse(name, text.trim_end()))).collect(),
         memo: Memo::default(),
         overruns: AtomicUsize::new(0),
     };
-    let mut faults = Vec::new();
-    (super::render(&page, &sandbox, &mut faults), faults)
+    (page, sandbox)
 }
 
 struct Sandbox<'a> {
-    variables: Value,
     includes: foldhash::HashMap<&'a str, Arc<Template>>,
     memo: Memo,
     overruns: AtomicUsize,
@@ -53,7 +82,7 @@ struct Sandbox<'a> {
 
 impl Host for Sandbox<'_> {
     fn variable(&self, name: &str) -> Value {
-        self.variables.get(name).clone()
+        VALUES.get(name).clone()
     }
 
     fn property(&self, _: &Value, _: &str, _: &mut Vec<Diagnostic>) -> Option<Value> {

@@ -1,6 +1,5 @@
-//! Runs the specification, and throws arbitrary templates at the interpreter.
+//! Runs the specification, and gives each filter odd arguments.
 
-use super::exercise;
 use super::sandbox::run;
 
 /// The output, and then a line for each fault.
@@ -53,12 +52,7 @@ fn deep_input_is_an_error_and_no_overflow() {
 }
 
 #[test]
-fn no_template_panics() {
-    const PIECES: &str = "{{ ~ }}~{% ~ %}~{%- ~ -%}~{{-~}~if ~unless ~elsif ~else~endif~for a in ~\
-        endfor~tablerow a in ~endtablerow~case ~when ~endcase~assign a = ~capture a~endcapture~raw~\
-        endraw~comment~endcomment~cycle ~break~continue~include a~ b=~link ~highlight ~liquid\n~\
-        endhighlight~pots~page~a~.~..~[~]~(~)~|~:~,~'~\"~\\~-~0~3~-1~1.5~9223372036854775807~é~\n~\
-        == ~ and ~ contains ~ limit:~ offset:~ cols:~forloop~empty~blank~\n== a\n";
+fn no_filter_panics() {
     const VALUES: [&str; 14] = [
         "pots",
         "page",
@@ -75,15 +69,16 @@ fn no_template_panics() {
         "-9223372036854775808",
         "(1..3)",
     ];
-    let pieces: Vec<_> = PIECES.split('~').collect();
     let mut random = fastrand::Rng::with_seed(7);
-    for _ in 0..1500 {
-        let length = random.usize(1..40);
-        exercise(&(0..length).map(|_| *random.choice(&pieces).unwrap()).collect::<String>());
-    }
     for filter in super::filters::names() {
         let mut value = || random.choice(VALUES).unwrap();
         let call = |_| format!("{{{{ {} | {filter}: {}, {} }}}}", value(), value(), value());
-        exercise(&(0..150).map(call).collect::<String>());
+        run(&(0..150).map(call).collect::<String>());
     }
+}
+
+#[test]
+fn a_no_break_space_in_a_tag_is_named() {
+    let (_, faults) = run("{%\u{A0}break %}");
+    assert!(faults[0].hint.as_ref().unwrap().contains("U+00A0"), "{}", faults[0]);
 }

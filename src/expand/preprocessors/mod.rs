@@ -64,6 +64,16 @@ pub fn is_for_html(table: &Value) -> bool {
     table.get("renderers").is_nil() || table.get("renderers").texts().iter().any(|r| r == "html")
 }
 
+/// Reads any text as a reply. If it is a book, a preprocessor that changes nothing gives it back.
+#[cfg(any(test, fuzzing))]
+pub fn exercise(text: &str) {
+    let Ok(items) = protocol::reply(text.as_bytes(), &[]) else { return };
+    let request = protocol::request(&Context::new(Path::new(""), &Value::Nil, false), &items);
+    if let Ok((_, book)) = serde_json::from_slice::<(Value, serde_json::Value)>(&request) {
+        assert_eq!(protocol::reply(book.to_string().as_bytes(), &items), Ok(items));
+    }
+}
+
 impl Preprocessor {
     /// The items that it makes of `items`, or `None` if it has no part in this build.
     pub fn run(

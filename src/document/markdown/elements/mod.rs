@@ -212,7 +212,7 @@ impl<'a, 'd> Elements<'a, 'd> {
         match name {
             TagEnd::Link | TagEnd::Image => {
                 if let Some(Some((kind, is_image))) = self.links.pop()
-                    && let Some(element) = stack.innermost(reference::TAG)
+                    && let Some(element) = stack.about_to_close()
                 {
                     reference::close(element, kind, is_image, self.builder.dialect.api_links);
                 }

@@ -70,10 +70,8 @@ fn set_html_apart(
     reach: &mut usize,
     amendments: &mut Amendments,
 ) -> usize {
-    let tag = text[at + 1..].trim_start_matches('/');
-    let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).next();
-    let name = name.unwrap_or_default().to_ascii_lowercase();
-    if !(tags::is_block(&name) && name != "pre" || name == "iframe") {
+    let name = tag_name(text[at + 1..].trim_start_matches('/'));
+    if !opens_block(&name) {
         keep_in_paragraph(text, at, &name, amendments);
         return at;
     }
@@ -106,6 +104,16 @@ fn set_html_apart(
     at + html.len()
 }
 
+/// The name that `tag`, without its `<`, starts with.
+fn tag_name(tag: &str) -> String {
+    tag.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default().to_ascii_lowercase()
+}
+
+/// Whether a tag starts HTML that kramdown ends sooner than CommonMark does.
+fn opens_block(name: &str) -> bool {
+    tags::is_block(name) && name != "pre" || name == "iframe"
+}
+
 /// The end of the last line that HTML at `at` could take in. If the HTML is inside a fence, both
 /// its marks must be, so a line that might close one is a limit too.
 fn html_reach(text: &str, at: usize) -> usize {
@@ -123,11 +131,22 @@ fn html_reach(text: &str, at: usize) -> usize {
 fn keep_in_paragraph(text: &str, at: usize, name: &str, amendments: &mut Amendments) {
     let (line, rest) = text[at..].split_once('\n').unwrap_or((&text[at..], ""));
     let tag = line.trim_end();
-    let is_lone = tag.find('>') == Some(tag.len() - 1) && !rest.trim_start().starts_with('<');
+    if tag.find('>') != Some(tag.len() - 1) {
+        return;
+    }
+    // Before more HTML it opens none, and must not take in a block that Markdown may follow.
+    if let Some(next) = rest.trim_start().strip_prefix('<') {
+        if opens_block(&tag_name(next)) && is_span(name) && lines::follows_blank(text, at) {
+            amendments.set_apart(at..at + tag.len());
+        }
+        return;
+    }
     let has_text_below = !lines::is_last(lines::unquoted(rest), 0);
-    let is_span = matches!(name, "br" | "img") && has_text_below
-        || tags::holds(name, None, true) == Holds::Spans;
-    if is_lone && is_span {
+    if is_span(name) && (has_text_below || !tags::is_void(name)) {
         amendments.insert(at + tag.len(), Insert::Filler);
     }
+}
+
+fn is_span(name: &str) -> bool {
+    matches!(name, "br" | "img") || tags::holds(name, None, true) == Holds::Spans
 }

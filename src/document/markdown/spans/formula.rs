@@ -92,6 +92,10 @@ impl Finder<'_> {
         let rest = text.get(at..)?;
         let marks = marks.iter().find(|marks| rest.starts_with(marks.left))?;
         let unmatched = Some(at + marks.left.len());
+        // To kramdown this is an empty formula, so its second half opens none.
+        if marks.rule == Rule::Kramdown && rest.starts_with("$$$$") {
+            return Some(at + "$$$$".len());
+        }
         let Some(inner) = marks.tex(text, at) else { return unmatched };
         let (range, typed) = (at..inner.end + marks.right.len(), &text[inner]);
         let overlap = self.overlap(range.end);
@@ -103,7 +107,7 @@ impl Finder<'_> {
             Rule::GitHub if !marks.display => {
                 overlap.ends_in_text && !overlap.cuts_link && overlap.has_code == quoted.is_some()
             }
-            Rule::Katex => !overlap.ends_in_code,
+            Rule::Katex | Rule::Kramdown => !overlap.ends_in_code,
             _ => !overlap.has_code,
         };
         if !is_whole || overlap.crosses_blocks && !self.may_cross(marks, &range, typed, &overlap) {

@@ -324,7 +324,10 @@ impl<'a> Parser<'a> {
             "" => "this Liquid tag has no name".into(),
             name => format!("this `{name}` tag is malformed"),
         };
-        let hint = format!("write `{{% {shape} %}}`; {RAW_HINT}");
+        let hint = match tag.markup.contains('\u{A0}') {
+            true => "it has a no-break space (U+00A0): type a plain one".into(),
+            false => format!("write `{{% {shape} %}}`; {RAW_HINT}"),
+        };
         self.report(Diagnostic::error(message).hint(hint), tag.line);
         None
     }
