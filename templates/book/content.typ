@@ -74,7 +74,7 @@
     set align(left)
     body
   }
-  block(width: 100%, fill: tint, inset: (x: inset, y: inset + 1pt), radius: 2pt, breakable: lines > 10, {
+  block(width: 100%, fill: tint, inset: (x: inset, y: inset + 1pt), radius: 2pt, breakable: lines > 8, {
     if columns < 40 { at(sizes.code) } else {
       layout(room => {
         let fitting = room.width / (0.603 * columns)

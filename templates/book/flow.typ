@@ -30,6 +30,9 @@
 // Content within which no sheet ends.
 #let together(body) = block(width: 100%, breakable: false, body)
 
+// Lets a sheet end after a heading. Typst looks for a block that draws something.
+#let may-end-sheet() = v(0pt, weak: true) + block(height: 0pt, below: 0pt, place(line(length: 0pt)))
+
 // Content that leaves room on its last sheet for a caption of two lines.
 #let over-caption(body) = block(width: 100%, inset: (bottom: 40pt), body) + v(-40pt)
 

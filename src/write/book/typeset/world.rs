@@ -35,7 +35,7 @@ const SCRIPT: &str = "script.typ";
 /// What a script can use. The style comes last, so that it may replace any function and need not
 /// have them all. The unseen characters that allow or forbid a break differ in size, so that each
 /// is a run of its own and can be dropped after the layout.
-const PRELUDE: &str = r#"#import "/flow.typ": tagged, landscape, continued, over-caption, together
+const PRELUDE: &str = r#"#import "/flow.typ": tagged, landscape, continued, may-end-sheet, over-caption, together
 #import "/annotations.typ": *
 #import "/index.typ": index
 #import "/style.typ": *

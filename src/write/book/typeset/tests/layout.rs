@@ -235,6 +235,13 @@ fn a_heading_has_more_than_one_line_under_it() {
 }
 
 #[test]
+fn a_row_of_empty_sections_fills_the_sheet() {
+    let page = format!("# A\nSoon.\n## First\n{}", "## Empty\n".repeat(40));
+    let pdf = Pdf::clean(&[("a.md", &page)]);
+    assert_eq!(pdf.sheet_of("First"), pdf.sheet_of("Soon."));
+}
+
+#[test]
 fn a_formula_stays_with_the_words_that_lead_into_it() {
     let pdf = near_the_foot("whereN\n$$\\frac{\\text{topN}}{\\sum_i^n b}$$\nholds.\n");
     assert!(

@@ -46,6 +46,11 @@ pub fn introduces(previous: Option<&Node>, node: &Node, next: &Node) -> bool {
     }
 }
 
+/// Whether `node` is a heading with nothing under it. A row of them would move as one block.
+pub fn is_empty_section(node: &Node, next: &Node) -> bool {
+    heading_level(node).zip(heading_level(next)).is_some_and(|(own, next)| next <= own)
+}
+
 /// Whether the words before a displayed formula are few enough to move with it.
 pub fn leads_into_formula(words: &[Node]) -> bool {
     let ems = |node: &Node| match node {
@@ -57,7 +62,11 @@ pub fn leads_into_formula(words: &[Node]) -> bool {
 }
 
 fn is_heading(node: &Node) -> bool {
-    node.as_element().is_some_and(|element| element.heading_level().is_some())
+    heading_level(node).is_some()
+}
+
+fn heading_level(node: &Node) -> Option<u8> {
+    node.as_element()?.heading_level()
 }
 
 /// Whether an element is a caption, as HTML or the Rust book's style marks one.

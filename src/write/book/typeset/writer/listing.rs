@@ -17,7 +17,7 @@ const COLUMN: f32 = 0.5;
 const TAB: usize = 4;
 
 /// A listing of no more lines than this moves to the next sheet as a whole.
-const SHORT: usize = 10;
+const SHORT: usize = 8;
 
 /// How many lines at each end of a longer listing stay together.
 const KEPT_LINES: usize = 3;

@@ -35,6 +35,10 @@ impl Writer<'_> {
                 Some(next) if breaks::introduces(previous, node, next) => {
                     self.lead_in(|writer| writer.node(node));
                 }
+                Some(next) if breaks::is_empty_section(node, next) => {
+                    self.node(node);
+                    self.script.edge("may-end-sheet();");
+                }
                 _ if self.needs_turned_sheet(node) => self.on_turned_sheet(|it| it.node(node)),
                 _ => self.node(node),
             }
