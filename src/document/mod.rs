@@ -36,11 +36,6 @@ pub fn links_of_page(text: &Text, is_html: bool, dialect: &Dialect) -> Vec<Link>
     write::document(markdown::parse_page(text, is_html, dialect), dialect).0.links
 }
 
-/// The same for a page of Markdown.
-pub fn links_in(text: &Text, dialect: &Dialect) -> Vec<Link> {
-    links_of_page(text, false, dialect)
-}
-
 /// One warning for all the diagrams that this build could only show as text.
 pub fn undrawn_diagrams(sources: &Sources, parsed: &[Parsed]) -> Option<Diagnostic> {
     let pages =

@@ -4,11 +4,11 @@ use foldhash::{HashMap, HashMapExt};
 use indexmap::IndexMap;
 
 use super::broken::{ALLOW_HINT, base_hint};
-use super::{Routes, Target};
+use super::{API_FOLDER, Routes, Target};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::url::{self, Parts, Route};
-use crate::project::settings::Settings;
+use crate::project::settings::{ApiLinks, Settings};
 use crate::read::{Destination, Origin, Owner, PageId, Paths, Redirect, Sources};
 
 /// Old ids, without the `#`, and where each now leads.
@@ -194,6 +194,11 @@ fn destination(
     let (from, path) = (&redirect.from.file, url::composed(&path));
     if let Some(target) = routes.find(Origin::file(from), &path) {
         return target.with(parts);
+    }
+    // rustdoc has yet to run, so its pages are checked with the rest of the frame.
+    let mut in_api = routes.readings(from, &path).filter(|path| path.starts_with(API_FOLDER));
+    if let Some(path) = in_api.next().filter(|_| settings.api == ApiLinks::Local) {
+        return Target::file(&path).with(parts);
     }
     // A path may climb out on purpose, to a neighbour on the same host.
     let stays_inside = routes.readings(from, &path).next().is_some();

@@ -11,8 +11,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
 use crate::base::url::{self, Parts};
 use crate::project::settings::Settings;
-pub(super) use crate::read::Origin;
-use crate::read::{Owner, PageId, Paths, Place, Sources};
+use crate::read::{Origin, Owner, PageId, Paths, Place, Sources};
 
 /// The paths and the redirects of a site. They depend on no page's text.
 pub struct Routes {

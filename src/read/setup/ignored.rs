@@ -150,7 +150,7 @@ impl Search<'_, '_> {
         // A page that cannot be read is reported when it is parsed.
         let Some(Ok(body)) = self.is_open().then(|| page.body.quote(input)) else { return };
         let text = sources.expander.probe(id, page, input).unwrap_or(body);
-        for link in document::links_in(&text, self.held.dialect) {
+        for link in document::links_of_page(&text, page.is_html, self.held.dialect) {
             let file = text.file_at(link.offset).filter(|&file| *file != page.file);
             let included = file.map(|file| url::between(&sources.folder, &real_path(file)));
             self.follow(Origin { included: included.as_deref(), ..Origin::page(page) }, &link.url);
@@ -165,7 +165,8 @@ impl Search<'_, '_> {
             && Marker::of(manuscript).is_none()
             && let Ok(text) = manuscript.body.quote(self.held.input)
         {
-            for link in document::links_in(&text, self.held.dialect) {
+            let is_html = !url::is_markdown(&manuscript.path);
+            for link in document::links_of_page(&text, is_html, self.held.dialect) {
                 self.follow(Origin::file(&manuscript.path), &link.url);
             }
         }

@@ -9,7 +9,7 @@ use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::url;
 use crate::disk::input::portable;
 use crate::read::Kind;
-use crate::site::{Site, Target, is_offline};
+use crate::site::{API_FOLDER, Site, Target, is_offline};
 
 /// A warning for each that leads to nothing.
 pub fn frame(site: &Site, theme: &Theme, faults: &mut Vec<Diagnostic>) {
@@ -25,6 +25,13 @@ pub fn frame(site: &Site, theme: &Theme, faults: &mut Vec<Diagnostic>) {
     ];
     for (role, paths) in named {
         faults.extend(paths.iter().filter_map(|written| missing(site, role, written)));
+    }
+    for stub in &site.routes.stubs {
+        if let Target::File { path, .. } = &stub.target
+            && path.starts_with(API_FOLDER)
+        {
+            faults.extend(missing(site, "redirect's target", &url::encode(path)));
+        }
     }
     let mut entries = Vec::from_iter(&site.sources.outline);
     while let Some(entry) = entries.pop() {
