@@ -108,7 +108,7 @@ impl Amendments {
 }
 
 /// Leads from offsets in an amended text to those in the original.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Offsets {
     /// Where each insertion is in the amended text, and in the original.
     inserted: Vec<(Range<usize>, usize)>,
@@ -119,6 +119,12 @@ pub struct Offsets {
 }
 
 impl Offsets {
+    /// Whether something was inserted within `range` of the amended text.
+    pub fn has_insertion(&self, range: Range<usize>) -> bool {
+        let next = self.inserted.partition_point(|(inserted, _)| inserted.end <= range.start);
+        self.inserted.get(next).is_some_and(|(inserted, _)| inserted.start < range.end)
+    }
+
     pub fn original(&mut self, at: usize) -> usize {
         if self.stretch.start <= at && at < self.stretch.end {
             return at - self.shift;

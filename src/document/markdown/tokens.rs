@@ -86,6 +86,7 @@ impl Tokens {
     ) -> Self {
         let (amended, offsets) = amendments.apply(text);
         let amended = without_tabs_after_fences(amended);
+        let insertions = offsets.clone();
         let undefined = |link: BrokenLink| {
             if let Some((links, allowance)) = outer
                 && let Some((url, title)) = links.get(&link.reference.to_lowercase())
@@ -93,8 +94,18 @@ impl Tokens {
                 let is_granted = allowance.grants(url.len() + title.len());
                 return is_granted.then(|| (url.clone().into(), title.clone().into()));
             }
-            reference::is_meant(&amended, link.span, link.link_type, &link.reference, dialect)
-                .then(|| ("".into(), "".into()))
+            // The label is shown as pulldown-cmark gives it, so it must be as it was typed.
+            let label = link.span.start + amended[link.span.clone()].rfind('[')?..link.span.end;
+            let is_typed = !insertions.has_insertion(label);
+            (is_typed
+                && reference::is_meant(
+                    &amended,
+                    link.span,
+                    link.link_type,
+                    &link.reference,
+                    dialect,
+                ))
+            .then(|| ("".into(), "".into()))
         };
         let options = options(dialect, outer.is_some());
         let parser = Parser::new_with_broken_link_callback(&amended, options, Some(undefined));
