@@ -127,7 +127,8 @@ fn with_api_links_off_a_path_is_a_fault() {
 #[test]
 #[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn local_pages_are_published_checked_searched_and_removed() {
-    let settings = "api = 'local'\nlinks = [{ title = 'API', url = 'api/kiln/index.html' }]";
+    let settings = "api = 'local'\nlinks = [{ title = 'API', url = 'api/kiln/index.html' }]\n\
+                    redirects = { 'doc/kiln.html' = '/api/kiln/struct.Kiln.html' }";
     let folder = package(settings, PAGE);
     folder.write("docs/deep/a.md", "# A\n\n[`Kiln`] [all](../api/kiln/)\n");
     assert_eq!(folder.run("build -o out --allow-run cargo", 0).stderr, "");
@@ -147,6 +148,7 @@ fn local_pages_are_published_checked_searched_and_removed() {
     let said = folder.run("build -o out --allow-run cargo", 0).stderr;
     assert_has(&said, "has no anchor `method.fire`");
     assert_has(&said, "broken API link `Kiln`");
+    assert_has(&said, "the redirect's target `api/kiln/struct.Kiln.html` is not in the site");
     assert!(!folder.has("out/_site/api/kiln/struct.Kiln.html"));
 }
 
