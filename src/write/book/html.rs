@@ -21,7 +21,7 @@ use crate::disk::output::{Output, Tree};
 use crate::document::{self, Document, Facts, Hole, Link};
 use crate::read::Content;
 use crate::site::{Edition, Target};
-use crate::write::web::{self, Renderer};
+use crate::write::web::{self, Renderer, Stylesheet};
 
 const TEMPLATE: &str = "book/book.html";
 const FILE: &str = "book.html";
@@ -45,7 +45,7 @@ impl Book {
         self.write_text(renderer, output)?;
 
         let css = [
-            &*renderer.theme().sass("book/book.scss", input, &output.cache, faults),
+            &*renderer.theme().css(Stylesheet::BOOK, input, faults),
             &renderer.component_styles(),
             &renderer.utility_css(),
             renderer.site_styles(),

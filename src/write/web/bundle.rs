@@ -4,16 +4,13 @@ use std::fmt::Write;
 
 use super::components::{self, Extra};
 use super::sass::{self, COMPAT};
-use super::{Theme, words};
+use super::{Stylesheet, Theme, words};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::Digest;
 use crate::base::url;
 use crate::disk::cache::Cache;
 use crate::disk::input::Input;
 use crate::project::settings::{Callout, ColorScheme, Settings};
-
-/// The theme's stylesheet.
-const STYLES: &str = "styles/site.scss";
 
 /// The compiled CSS and the joined scripts. It depends on no page.
 #[derive(Hash)]
@@ -37,7 +34,7 @@ impl Bundle {
         cache: &Cache,
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
-        let styles = theme.sass(STYLES, input, cache, faults);
+        let styles = theme.css(Stylesheet::SITE, input, faults);
         // The site's own Sass may import any file, so no key covers it.
         let has_own_sass = theme.has_own_styles() || !settings.sass.is_empty();
         let key = (!has_own_sass).then(|| Digest::of(&(COMPAT, rules(settings))));
@@ -55,7 +52,7 @@ impl Bundle {
 
         let is_wanted = |path: &&str| settings.search || *path != "scripts/search-box.js";
         let mut extras = components::extras(theme, settings);
-        extras.push(Extra::maths(theme.sass("styles/_maths.scss", input, cache, faults)));
+        extras.push(Extra::maths(theme.css(Stylesheet::MATHS, input, faults)));
         Self {
             stylesheets,
             extras,

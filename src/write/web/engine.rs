@@ -107,8 +107,22 @@ fn source(theme: &Theme, words: &Words, path: &str) -> Option<String> {
     } else if theme.is_own(path) {
         Some(text.into())
     } else {
-        let text = fill_template(text, words);
-        Some(text.lines().flat_map(|line| [line.trim_start(), "\n"]).chain(["\n"]).collect())
+        let mut source = String::new();
+        push_embedded(&mut source, theme, text);
+        Some(fill_template(&source, words) + "\n")
+    }
+}
+
+/// Appends an embedded template. The embedded partials that it includes are put in its place, which
+/// spares every page a dozen calls.
+fn push_embedded(out: &mut String, theme: &Theme, text: &str) {
+    for line in text.lines().map(str::trim_start) {
+        let included =
+            line.strip_prefix("{% include \"").and_then(|rest| rest.strip_suffix("\" %}"));
+        match included.filter(|path| !theme.is_own(path)).and_then(|path| theme.text(path)) {
+            Some(partial) => push_embedded(out, theme, partial),
+            None => out.extend([line, "\n"]),
+        }
     }
 }
 

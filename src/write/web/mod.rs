@@ -19,6 +19,7 @@ mod sass;
 mod seo;
 mod sidebar;
 mod sitemap;
+mod stylesheets;
 mod switchers;
 mod theme;
 mod utility;
@@ -32,6 +33,7 @@ pub use self::engine::Engine;
 pub use self::renderer::Renderer;
 #[cfg(feature = "cli")]
 pub use self::sass::enable_child;
+pub use self::stylesheets::Stylesheet;
 pub use self::switchers::{Listed, write_page_list, write_versions};
 pub use self::theme::Theme;
 use crate::disk::output::Tree;

@@ -3,15 +3,13 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use include_dir::{Dir, DirEntry, include_dir};
 
-use super::sass;
+use super::{Stylesheet, sass};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
 use crate::base::url;
-use crate::disk::cache::Cache;
 use crate::disk::input::{Found, Input};
 
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
@@ -75,34 +73,16 @@ impl Theme {
         self.digest
     }
 
-    /// Compiles one of the theme's stylesheets. If the site's changes break it, that is reported
-    /// and the embedded one is used.
-    pub fn sass(
-        &self,
-        path: &str,
-        input: &Input,
-        cache: &Cache,
-        faults: &mut Vec<Diagnostic>,
-    ) -> String {
-        let compile = |theme: &Self| {
-            let source = theme.text(path).unwrap_or_default();
-            sass::compile(&theme.file(path), source, &[], Some(theme), input)
-        };
-        // The site's files may import others that no key would cover, so those are never cached.
-        if self.has_own_styles() {
-            match compile(self) {
-                Ok(css) => return css,
-                Err(fault) => faults.push(fault),
-            }
-        }
-        let css = cache.get_or_insert(Digest::of(&("theme", path)), || {
-            compile(&Self::embedded(&self.folder))
-                .map_err(|fault| faults.push(fault))
-                .unwrap_or_default()
-                // The compiler leaves this space, in a hundred places.
-                .replace(" !important", "!important")
-        });
-        Arc::unwrap_or_clone(css)
+    /// One of the theme's stylesheets. If the site's changes break it, that is reported and the
+    /// embedded one is used.
+    pub fn css(&self, sheet: Stylesheet, input: &Input, faults: &mut Vec<Diagnostic>) -> String {
+        let compile = || self.compile(sheet.source, input).map_err(|fault| faults.push(fault)).ok();
+        self.has_own_styles().then(compile).flatten().unwrap_or_else(|| sheet.compiled.into())
+    }
+
+    pub(super) fn compile(&self, path: &str, input: &Input) -> Result<String> {
+        let source = self.text(path).unwrap_or_default();
+        sass::compile(&self.file(path), source, &[], Some(self), input)
     }
 
     /// Whether the site has replaced or added any Sass.
