@@ -9,6 +9,9 @@ pub const TEXT_BYTES: usize = 16 << 20;
 /// become an element, which takes a few hundred bytes.
 pub const MARKS: usize = 1_000_000;
 
+/// How many `>` may open one line of a long page.
+pub const QUOTES: usize = 1000;
+
 /// How deep elements, Liquid blocks, data, folders and the sidebar may nest.
 pub const NESTING: usize = 100;
 

@@ -83,15 +83,20 @@ impl<'d> Builder<'d> {
         self.read(text, offset, false);
     }
 
-    /// Whether the tree of a whole page would fit in memory. If not, that is one of its problems.
+    /// Whether a whole page is within the limits. If not, that is one of its problems.
     pub fn has_room_for(&mut self, page: &str) -> bool {
         let marks = || page.bytes().filter(|byte| b"\n|*_~`$[<>".contains(byte)).count();
-        if page.len() <= limits::MARKS || marks() <= limits::MARKS {
+        let problem = if page.len() > limits::MARKS && marks() > limits::MARKS {
+            let message =
+                format!("this page has more than {} lines and marks of markup", limits::MARKS);
+            Problem::error(0, message, "split it into several pages")
+        } else if let Some(offset) = too_many_quotes(page) {
+            let message = format!("this line opens more than {} quotes", limits::QUOTES);
+            Problem::error(offset, message, "remove the `>` marks that it starts with")
+        } else {
             return true;
-        }
-        let message =
-            format!("this page has more than {} lines and marks of markup", limits::MARKS);
-        self.problems.push(Problem::error(0, message, "split it into several pages"));
+        };
+        self.problems.push(problem);
         false
     }
 
@@ -254,4 +259,18 @@ impl<'d> Builder<'d> {
         component::adopt(&mut root, self.dialect, &mut problems);
         Parse { root, problems }
     }
+}
+
+/// Where a line of a long page opens a great many quotes. pulldown-cmark goes through all of them
+/// again for each line that follows.
+fn too_many_quotes(page: &str) -> Option<usize> {
+    /// In a shorter page that takes less than a second.
+    const LONG: usize = 64 << 10;
+
+    let is_too_deep = |line: &&str| {
+        let margin = line.bytes().take_while(|byte| b"> \t-+*.)0123456789".contains(byte));
+        line.len() > limits::QUOTES && margin.filter(|&byte| byte == b'>').count() > limits::QUOTES
+    };
+    let line = (page.len() > LONG).then(|| page.lines().find(is_too_deep))??;
+    Some(line.as_ptr().addr() - page.as_ptr().addr())
 }

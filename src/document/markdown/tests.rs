@@ -106,10 +106,10 @@ fn endless_attribute_lists_stop_adding_to_their_block() {
 
 #[test]
 fn no_insertion_shows_in_the_label_of_an_undefined_reference() {
-    let text = "- <div data-tf-tab=a>[a][b]\n- [c][d<div markdown=\"block\">\n*e*\n<-|:-f]\n";
+    let text = "- <div\n[ab][ markdown=\"block\">\n]";
     for markdown_in_html in [false, true] {
         let dialect = Dialect { markdown_in_html, ..Dialect::kramdown() };
         let shown = crate::document::from_markdown(text, &dialect).1.text;
-        assert!(shown.contains("[c][d") && !shown.contains('?'), "{shown}");
+        assert!(shown.contains("[ab][") && !shown.contains('?'), "{shown}");
     }
 }

@@ -120,3 +120,9 @@ fn symbolic_links_cannot_circle() {
     std::os::unix::fs::symlink("..", site.path("d/up")).unwrap();
     assert!(site.build().fails(&["d/up", "leads back"]).has("d/b.html"));
 }
+
+#[test]
+fn thousands_of_quotes_before_thousands_of_lines_are_refused() {
+    let text = format!("# A\n\n{} a\n{}", ">".repeat(100_000), "b\n".repeat(30_000));
+    page(text).build().fails(&["a.md:3", "more than 1000 quotes"]);
+}
