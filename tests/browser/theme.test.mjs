@@ -202,14 +202,18 @@ const book = buildSite({
 
 everywhere("a book's boxes keep their size, and its objects fit a phone", book, async ({ page, visit }) => {
   await visit("index.html");
-  assert.equal((await page.locator("#box").boundingBox()).height, 130);
+  // In Firefox, a locator can wait for ever on the navigation of an `<object>`.
+  assert.equal(await page.evaluate(() => document.getElementById("box").offsetHeight), 130);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 }, PHONE);
 
 everywhere("a book's own kind of callout has its colour and its icon", book, async ({ page, visit }) => {
   await visit("index.html");
-  const [own, usual] = await page.locator(".callout-title").evaluateAll((titles) =>
-    titles.map((title) => [getComputedStyle(title).color, getComputedStyle(title, "::before").maskImage]),
+  const [own, usual] = await page.evaluate(() =>
+    [...document.querySelectorAll(".callout-title")].map((title) => [
+      getComputedStyle(title).color,
+      getComputedStyle(title, "::before").maskImage,
+    ]),
   );
   assert.match(own[0], /^oklch\(0\.48 /);
   assert.match(decodeURIComponent(own[1]), /M0 0h1v1z/);

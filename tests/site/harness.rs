@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use tempfile::TempDir;
-use trifold::{Build, Report};
+use trifold::{Build, Diagnostic, Report, Severity};
 
 use crate::crawler;
 
@@ -154,6 +154,11 @@ impl Built {
     pub fn fails(self, parts: &[&str]) -> Self {
         assert!(!self.report.is_success(), "the build succeeded:\n{}", self.report);
         self.reports(parts)
+    }
+
+    /// The diagnostics, but for the one that a machine without git gets.
+    pub fn faults(&self) -> Vec<&Diagnostic> {
+        self.report.diagnostics().iter().filter(|fault| fault.severity != Severity::Setup).collect()
     }
 
     /// A file, by its path from the output folder.

@@ -195,7 +195,7 @@ fn links_into_an_unnamed_repository_get_one_warning_that_names_the_setting() {
         crate::harness::write(&site.root().join(file), "");
     }
     let built = site.build().reports(&["../a.rs", "set `repository`"]);
-    assert_eq!(built.report.diagnostics().len(), 1, "{}", built.report);
+    assert_eq!(built.faults().len(), 1, "{}", built.report);
     let site = site.file("trifold.toml", "repository = 'https://github.com/o/r'");
     assert!(site.build().clean().link("index.html", "b").starts_with("https://github.com/o/r/"));
 }

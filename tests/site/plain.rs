@@ -152,5 +152,10 @@ fn punctuation_stays_as_typed_unless_it_is_set_to_be_smart() {
 fn a_name_that_windows_cannot_hold_is_reported_on_every_platform() {
     let site = Site::plain().file("index.md", "# Home\n").page("a.md", "permalink: /aux", "# A\n");
     site.build().reports(&["a.md", "Windows cannot hold `aux.html`", "device"]);
-    site.build_with(|build| build.offline(false)).report.assert_clean();
+    let hosted = site.build_with(|build| build.offline(false));
+    if cfg!(windows) {
+        hosted.fails(&["Windows cannot hold `aux.html`", "device"]);
+    } else {
+        hosted.report.assert_clean();
+    }
 }

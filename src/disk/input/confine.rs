@@ -163,7 +163,17 @@ fn refused(path: &Path, reason: &str) -> Diagnostic {
 
 /// As [`real_path`], for a path that must exist.
 pub(super) fn canonical(path: &Path) -> io::Result<PathBuf> {
-    let real = fs::canonicalize(path)?;
+    /// Wine gives this for a path of over 260 characters.
+    const MORE_DATA: i32 = 234;
+
+    let real = match (fs::canonicalize(path), path.parent().zip(path.file_name())) {
+        (Err(error), Some((folder, name)))
+            if cfg!(windows) && error.raw_os_error() == Some(MORE_DATA) && !path.is_symlink() =>
+        {
+            return Ok(canonical(folder)?.join(name));
+        }
+        (real, _) => real?,
+    };
     Ok(real.to_str().and_then(portable::without_verbatim_prefix).map_or(real, PathBuf::from))
 }
 

@@ -9,6 +9,7 @@ use super::{Output, Tree, is_inside};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::digest::Digest;
 use crate::disk::cache::Cache;
+use crate::disk::input::portable;
 
 impl Output {
     /// A view that writes into `folder` of each tree. It is a path from the top, with a final slash.
@@ -72,6 +73,13 @@ impl Output {
                 format!("refused to write `{path}`: it is not a file inside `{}`", tree.folder());
             return Err(Diagnostic::error(message)
                 .hint("use a relative path, with `/` and without `..` or `.git`"));
+        }
+        // A write to a device would seem to succeed.
+        if let Some(reason) = cfg!(windows).then(|| portable::objection(&name)).flatten() {
+            let message = format!("Windows cannot hold `{path}`: {reason}");
+            return Err(
+                Diagnostic::error(message).hint("rename it, or give it another `permalink`")
+            );
         }
         Ok(name)
     }

@@ -33,7 +33,7 @@ fn what_git_ignores_is_left_out() {
             assert_eq!(built.holding(SECRET), [""; 0]);
             assert!(built.has("public.env"));
             if format < 2 {
-                let [note] = built.report.diagnostics() else { panic!("{}", built.report) };
+                let [note] = built.faults()[..] else { panic!("{}", built.report) };
                 assert!(
                     note.severity == Severity::Note && note.message.contains("private/plan.md")
                 );
