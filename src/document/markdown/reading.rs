@@ -35,7 +35,7 @@ impl Passage<'_> {
         let mut parses = 1;
         loop {
             for &colon in &tokens.false_definitions {
-                amendments.insert(colon, Insert::Filler);
+                amendments.insert(colon, Insert::Backslash);
             }
             if tokens.has_stray_emphasis {
                 cjk::amend_emphasis(text, &tokens.list, dialect, &mut amendments);
