@@ -175,10 +175,10 @@ pub fn run(job: &Job, pool: &Pool, observer: &dyn Observer) -> Outcome {
         Some(book) => book.write_html(&renderer, input, &output, cx.notes()),
         None => Ok(()),
     });
-    let pdf = graph.task("pdf", (book, theme, output), |cx, (book, theme, output)| match &*book {
+    let pdf = graph.task("pdf", (book, renderer, output), |cx, (book, renderer, output)| match &*book {
         Some(book) => {
             let progress = cx.reporter();
-            book.write_pdf(typeset, &theme, input, &output, progress, cx.notes())
+            book.write_pdf(typeset, &renderer, input, &output, progress, cx.notes())
         }
         None => Ok(false),
     });

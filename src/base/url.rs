@@ -175,6 +175,15 @@ pub fn is_index_stem(stem: &str) -> bool {
     stem.eq_ignore_ascii_case("index") || stem.eq_ignore_ascii_case("readme")
 }
 
+/// The name of a file, or of its folder if it is an index, since any folder may have one of those.
+pub fn own_name(path: &str) -> &str {
+    let name = file_name(path);
+    match name.is_empty() || is_index_stem(split_extension(name).0) {
+        true => file_name(folder(path).trim_end_matches('/')),
+        false => name,
+    }
+}
+
 /// Whether a path names a Markdown file.
 pub fn is_markdown(path: &str) -> bool {
     has_extension(path, &["md", "markdown", "mdown", "mkd", "mkdn", "mkdown"])

@@ -7,8 +7,12 @@ use crate::document::markdown::{self, Dialect, Parse, Reference, WriteHtml};
 use crate::document::maths::Formulas;
 use crate::document::tree::{Attributes, Code, Element, Maths, Node};
 
+/// A cell with more bytes of text is marked, so that a narrow screen gives it more than a word to
+/// a line.
+const LONG_CELL: usize = 100;
+
 pub fn document(parse: Parse, dialect: &Dialect) -> (Facts, Document) {
-    let description = description::first_sentence(&parse.root);
+    let description = description::first_sentence(&parse);
     let facts = Facts { description, problems: parse.problems, ..Facts::default() };
     let (document, formulas) = (Document::default(), Formulas::new(&parse.root, &dialect.macros));
     let examples = dialect.examples.clone();
@@ -110,6 +114,11 @@ impl WriteHtml for Writer {
                 self.hole(Hole::Details);
                 self.content(element, &element.attributes);
                 self.out().push_str("</details>\n");
+            }
+            ("td", _) if element.text().len() > LONG_CELL => {
+                self.out().push_str("<td data-long");
+                self.content(element, &element.attributes);
+                self.out().push_str("</td>");
             }
             ("style", _) => self.stylesheet(element),
             _ => self.plain_element(element),

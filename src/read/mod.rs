@@ -22,7 +22,8 @@ mod setup;
 
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::{
-    data::records as exercise_records, mdbook::summary::parse as exercise_summary,
+    data::records as exercise_records, mdbook::environment::exercise as exercise_variable,
+    mdbook::summary::parse as exercise_summary,
 };
 
 pub use self::body::{Body, Gist};

@@ -23,10 +23,8 @@ pub fn split_number(name: &str) -> (Option<u64>, &str) {
 
 /// A title for the page or folder at `path`: `02-getting_started.md` is "Getting started".
 pub fn label(path: &str) -> String {
-    let name = match (path.ends_with('/'), is_index(path)) {
-        (false, false) => url::split_extension(url::file_name(path)).0,
-        _ => url::file_name(url::folder(path).trim_end_matches('/')),
-    };
+    let (name, is_folder) = (url::own_name(path), path.ends_with('/') || is_index(path));
+    let name = if is_folder { name } else { url::split_extension(name).0 };
     let words = split_number(name).1.replace(['-', '_'], " ");
     let mut letters = words.trim().chars();
     letters.next().map_or("Home".into(), |first| first.to_uppercase().chain(letters).collect())

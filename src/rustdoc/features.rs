@@ -38,7 +38,8 @@ fn needs_nightly(feature: &str, package: &Package) -> bool {
     seen.iter().any(|name| name.contains("nightly"))
 }
 
-/// What to say of a missing item if some of the package's features are not among those `enabled`.
+/// What to say of a missing item if some of the package's features are not among those `enabled`,
+/// or if it has code for docs.rs alone.
 pub fn hint(package: &Package, enabled: &[String], fell_back: bool) -> Option<String> {
     let off = package.features.keys().filter(|name| !enabled.contains(name));
     let off = Vec::from_iter(off.map(|name| format!("`{name}`"))).join(", ");
@@ -49,5 +50,9 @@ pub fn hint(package: &Package, enabled: &[String], fell_back: bool) -> Option<St
         ));
     }
     let gated = "if it needs a feature, list that under `[package.metadata.docs.rs]`";
-    (!off.is_empty()).then(|| gated.into())
+    let for_docs_rs = "if it is under `#[cfg(docsrs)]`, make that `#[cfg(doc)]`";
+    let hints =
+        [(!off.is_empty(), gated), (package.metadata.to_string().contains("docsrs"), for_docs_rs)];
+    let hints = Vec::from_iter(hints.iter().filter(|(applies, _)| *applies).map(|(_, hint)| *hint));
+    (!hints.is_empty()).then(|| hints.join("; "))
 }

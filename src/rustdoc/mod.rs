@@ -8,8 +8,10 @@
 //! the questions have been asked before.
 
 mod compile;
+#[cfg(any(test, fuzzing))]
+mod exercise;
 mod features;
-pub mod items;
+mod items;
 mod pages;
 mod probe;
 mod query;
@@ -24,6 +26,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use self::compile::Cargo;
+#[cfg(any(test, fuzzing))]
+pub use self::exercise::exercise;
 pub use self::items::Item;
 use self::pages::Pages;
 pub use self::query::{Query, search_url, web_url};

@@ -30,7 +30,8 @@ impl<'a> Pages<'a> {
         let path = url::decode(parts.path);
         let index = format!("{}/index.html", path.trim_end_matches('/'));
         let Some((page, html)) = self.open(&path).or_else(|| self.open(&index)) else {
-            let moved = self.items().iter().find(|item| own_name(&item.page) == own_name(&path));
+            let moved =
+                self.items().iter().find(|item| url::own_name(&item.page) == url::own_name(&path));
             let hint = moved.map(|item| format!("did you mean `{}`?", item.page));
             let mut libraries = self.compiled.libraries.iter();
             let library = libraries.find(|library| path.split('/').next() == Some(&library.name));
@@ -69,6 +70,18 @@ impl<'a> Pages<'a> {
             Some((name, version)) => web_url(name, Some(version), &target),
             None => target,
         }))
+    }
+
+    /// The one item that rustdoc shows at `path` although the compiler does not know it, as is so
+    /// under `#[cfg(doc)]`.
+    pub fn only_documented(&self, path: &str, library: &Library) -> Option<Place> {
+        let names = segments(path);
+        let name = [slice::from_ref(&library.name), below_root(&names, &library.name)].concat();
+        let name = name.join("::");
+        let mut items = self.items().iter().filter(|item| item.name == name);
+        let item =
+            items.next().filter(|_| items.next().is_none() && !path.contains(['@', '#', '!']))?;
+        Some(Place::Own(item.page.clone()))
     }
 
     /// What to do about a path that names nothing in `library`.
@@ -171,11 +184,6 @@ pub fn between<'t>(text: &'t str, opener: &str, closer: &str) -> Option<&'t str>
 /// Where a page leads, if it is the redirect that rustdoc leaves at an item's private path.
 fn redirect(html: &str) -> Option<&str> {
     between(html.split_once("</head>")?.0, "http-equiv=\"refresh\" content=\"0;URL=", "\"")
-}
-
-/// The part of a page's path that stays when its item moves: a module's folder, or else the file.
-fn own_name(page: &str) -> &str {
-    url::file_name(page.trim_end_matches("index.html").trim_end_matches('/'))
 }
 
 /// What follows the kind in an id such as `method.fire`.

@@ -80,22 +80,14 @@ impl Probe<'_> {
         }
 
         let html = project::read(&out.join(CRATE).join("index.html"))?;
-        let links: HashMap<usize, &str> = (html.split("<li><a ").skip(1))
-            .filter_map(|link| {
-                let (tag, text) = link.split_once("</a>")?.0.rsplit_once(">link ")?;
-                Some((
-                    text.parse().ok()?,
-                    between(tag, "href=\"", "\"").filter(|_| tag.contains(" title="))?,
-                ))
-            })
-            .collect();
+        let links = links(&html);
         let answer = |(index, path): (usize, &&str)| match links.get(&index) {
             Some(href) => self.pages.place(href, path, self.library),
-            None => {
+            None => self.pages.only_documented(path, self.library).ok_or_else(|| {
                 let is_about =
                     |remark: &&Remark| remark.spans.iter().any(|s| s.line_start == index + 1);
-                Err(self.miss(path, remarks.iter().find(is_about)))
-            }
+                self.miss(path, remarks.iter().find(is_about))
+            }),
         };
         Ok(paths.iter().enumerate().map(answer).collect())
     }
@@ -140,4 +132,15 @@ impl Probe<'_> {
             hint: self.pages.advice(path, self.library),
         }
     }
+}
+
+/// Where each link on the probe's page leads, by its number. Only one that rustdoc has resolved has
+/// a title.
+pub(super) fn links(html: &str) -> HashMap<usize, &str> {
+    let link = |item| {
+        let (tag, number) = str::split_once(item, "</a>")?.0.rsplit_once(">link ")?;
+        let url = between(tag, "href=\"", "\"").filter(|_| tag.contains(" title="))?;
+        Some((number.parse().ok()?, url))
+    };
+    html.split("<li><a ").skip(1).filter_map(link).collect()
 }

@@ -44,7 +44,7 @@ fn dependency_lists(artifact: &Artifact) -> impl Iterator<Item = PathBuf> {
 }
 
 /// The files in such a list. It is a Makefile, with an empty rule `file:` for each.
-fn files_in(list: &str) -> Vec<String> {
+pub(super) fn files_in(list: &str) -> Vec<String> {
     let rules = list.lines().filter(|line| !line.starts_with('#'));
     rules.filter_map(|line| line.strip_suffix(':')).map(|file| file.replace("\\ ", " ")).collect()
 }

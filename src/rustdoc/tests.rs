@@ -40,6 +40,8 @@ const LIBRARY: &str = r#"
     pub fn woodpile() {}
     #[doc(hidden)]
     pub fn secret() {}
+    #[cfg(doc)]
+    pub mod guide { pub mod firing {} }
 "#;
 
 const INNER: &str = "
@@ -67,6 +69,7 @@ const CASES: &str = "
     stoke!                  own hot_kiln/macro.stoke.html
     fn@stoke                own hot_kiln/fn.stoke.html
     burner                  own hot_kiln/fn.burner.html
+    guide::firing           own hot_kiln/guide/firing/index.html
     Lump                    own hot_kiln/struct.Lump.html
     earth::wedge            web https://docs.rs/clay/0.4.0/clay/fn.wedge.html
     Vec<T>::push            /alloc/vec/struct.Vec.html#method.push

@@ -67,8 +67,8 @@ fn missing(
     let meant = may_suggest.then(|| {
         let wanted = url::join(url::folder(source), path)
             .unwrap_or_else(|| path.trim_start_matches("../").into());
-        let name = own_name(&wanted);
-        let namesakes = routes.paths.all().filter(|known| own_name(known) == name);
+        let name = url::own_name(&wanted);
+        let namesakes = routes.paths.all().filter(|known| url::own_name(known) == name);
         closest(&wanted, routes.paths.all()).or_else(|| namesakes.min())
     });
     let (message, hint) = match link.embedded {
@@ -82,15 +82,6 @@ fn missing(
     });
     let base = base_hint(&resolver.settings, routes, path);
     Diagnostic::warning(message).hint(base.or(suggestion).unwrap_or(hint.into()))
-}
-
-/// The name of a file, or of its folder if it is an index, since any folder may have one of those.
-fn own_name(path: &str) -> &str {
-    let stem = url::file_name(url::split_extension(path).0);
-    match stem.is_empty() || url::is_index_stem(stem) {
-        true => url::file_name(url::folder(path).trim_end_matches('/')),
-        false => url::file_name(path),
-    }
 }
 
 /// A hint for a path from the root that would be found if its first folder were the base path.

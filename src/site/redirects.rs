@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::broken::{ALLOW_HINT, base_hint};
 use super::{API_FOLDER, Routes, Target};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::limits;
 use crate::base::url::{self, Parts, Route};
 use crate::project::settings::{ApiLinks, Settings};
@@ -24,6 +24,8 @@ pub struct Stub {
     /// Where to go, unless the visitor's fragment is among `fragments`.
     pub target: Target,
     pub fragments: Fragments,
+    /// Where the site asks for it.
+    pub origin: Location,
 }
 
 /// Claims a path for each redirect. Returns the stubs, and the moved fragments of live pages.
@@ -37,7 +39,8 @@ pub fn settle(
     let mut hops = HashMap::new();
     for (&file, redirect) in &claimed {
         let target = destination(settings, redirect, routes, faults);
-        hops.insert(file, Stub { route: redirect.from.clone(), target, fragments: Vec::new() });
+        let (route, origin) = (redirect.from.clone(), redirect.origin.clone());
+        hops.insert(file, Stub { route, target, fragments: Vec::new(), origin });
     }
     let mut moved = HashMap::<_, Fragments>::new();
     for redirect in &sources.redirects {
@@ -185,13 +188,9 @@ fn destination(
         }
         return Target::Elsewhere(written.clone());
     }
-    let parts = url::split(written);
-    let path = if parts.path.is_empty() {
-        url::file_name(&redirect.from.file).into()
-    } else {
-        url::decode(parts.path)
-    };
-    let (from, path) = (&redirect.from.file, url::composed(&path));
+    let (from, parts) = (&redirect.from.file, url::split(written));
+    let path =
+        if parts.path.is_empty() { url::file_name(from).into() } else { parts.decoded_path() };
     if let Some(target) = routes.find(Origin::file(from), &path) {
         return target.with(parts);
     }

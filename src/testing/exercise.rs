@@ -5,6 +5,8 @@
 use super::properties::{addresses, files, pages, records, settings};
 use crate::document::highlight;
 use crate::expand::{directives, gettext, liquid};
+use crate::rustdoc;
+use crate::write::book;
 
 /// A parser, and the pieces of syntax that random input for it is made of.
 pub struct Parser {
@@ -17,14 +19,14 @@ pub struct Parser {
 }
 
 /// Every parser that is trifold's own. Small ones share an entry, which is fuzzed as one.
-pub const PARSERS: [Parser; 10] = [
+pub const PARSERS: [Parser; 13] = [
     Parser {
         name: "markdown",
         run: pages::markdown,
         pieces: "{:·{: .a #b c=\"d\"}·}·{:toc}·{:footnotes}·{::comment}·{:/}·{::nomarkdown}·{:a: .b}·{#é}·*[a]: b·\n·\n\n· ·    ·\t·> ·- ·1. ·: ·# ·==·\
                  `·```·```admonish·$·$$·\\\\(·\\\\)·\\·|·|-|·*·[·]·](·)·![·[^a]·[^a]: ·<·>·<div·</div>·<p>·<a id=b>· markdown=1>·<script>·<h1>·&amp;·a·é·\
                  [!tip]-·```a {1-2} linenos title=\"·**·~·窑·：·^·---·http://a.b·www.·a@b.c·:a:·<<·<![CDATA[·<code>·[`a`]·\
-                 <Listing caption=\"·<div data-tf-tabs>·<div data-tf-tab=a>·<i class=fa-eye>·```console\n$ ",
+                 <Listing caption=\"·<div data-tf-tabs>·<div data-tf-tab=a>·<i class=fa-eye>·```console\n$ ·1) ·\\begin{align}·\\end{align}",
     },
     Parser {
         name: "code",
@@ -69,14 +71,32 @@ pub const PARSERS: [Parser; 10] = [
         name: "files",
         run: files::all,
         pieces: "\"·'·,·;·\t·sep=·\n·\n· ·url(·)·@import ·/*·*/·//·\\·{·}·#{·!·@for·<a href=·<img srcset=·<style>·>·/a·aB·_·::·+·é·窑·\
-                 ---\n·+++\n·a: ·a = 1·&a ·*a·- ·  ·1. ·# ·[a]·[·](·(a.md)·()·#·%20·../·`·de\n·listing\n·results_few\n·{count}·{number}·[build-dependencies]",
+                 ---\n·+++\n·a: ·a = 1·&a ·*a·- ·  ·1. ·# ·[a]·[·](·(a.md)·()·#·%20·../·`·de\n·listing\n·results_few\n·{count}·{number}·[build-dependencies]·__·1e999·null",
     },
     Parser {
         name: "records",
         run: records::all,
-        pieces: "\n·\n·\n\n· ·\0·\u{1}·/·..·%2F·%·a·é·\"·0 0 0 0 ·ff·_site/·commit ·refs/tags/a·grafted·[features]\n·# ·a = []· id=\"method.·top-doc·\
-                 <div class=\"docblock\"><p>·</p>·&amp;·\n---- guide_examples::in_a_md_line_1 ·a.md:·3:1·--> ·3 |·panicked at ·\
+        pieces: "\n·\n·\n\n· ·\0·\u{1}·/·..·%2F·%·a·é·\"·0 0 0 0 ·ff·_site/·commit ·refs/tags/a·grafted·[features]\n·# ·a = []·\
+                 \n---- guide_examples::in_a_md_line_1 ·a.md:·3:1·--> ·3 |·panicked at ·\
                  {\"items\":[·{\"sections\":[·{\"Chapter\":{·\"sub_items\":[·\"Separator\"·]}·}}·,",
+    },
+    Parser {
+        name: "rustdoc",
+        run: rustdoc::exercise,
+        pieces: " id=\"method.·top-doc·<div class=\"docblock\"><p>·</p>·&amp;·<li><a ·href=\"· title=\"·\"·>link ·7·</a>·\n· ·\\·:·#·a·é",
+    },
+    Parser {
+        name: "grammars",
+        run: highlight::exercise_grammar,
+        pieces: "contexts:\n  main:\n·contexts:\n  main:\n    - match: a\n·  b:\n·  prototype:\n·variables:\n·  v: ·{{v}}·    - match: '·'\n·''\n·    - include: ·\
+                 \x20     push: ·      set: ·      embed: ·      escape: ·      pop: true\n·      scope: string\n·      captures: {1: comment}\n·\
+                 main\n·b\n·scope:source.own\n·(·)·(?=·*·\\1·$·a·é",
+    },
+    Parser {
+        name: "pictures",
+        run: book::exercise,
+        pieces: "<svg xmlns='http://www.w3.org/2000/svg'·>·>·/>·<svg·</svg>·<g·</g>·<style>·</style>·<!--·-->·<![CDATA[·]]>· id='·'· font-family='serif'·\
+                 \x20style='·font:·12px ·Times·,·;·&quot;·=·<image href='data:image/png;base64,·iVBORw0KGgo·.a·img·{·}·width:·/*·*/·@media ·é",
     },
     Parser {
         name: "settings",

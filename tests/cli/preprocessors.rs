@@ -52,6 +52,15 @@ fn they_run_in_mdbook_s_order_around_the_includes() {
 }
 
 #[test]
+fn tabs_that_one_prints_after_the_includes_are_tabs() {
+    let edit = "s/MARK/{{#tabs}}{{#tab name=Gas}}Hot{{#endtab}}{{#endtabs}}/g";
+    let folder = book(&(table("late", edit) + "after = ['links']\n"), "# A\n\nMARK\n");
+    folder.run("build --strict --allow-run late", 0);
+    let page = folder.read("_site/index.html");
+    assert!(page.contains("Gas</") && !page.contains("{{#"), "{page}");
+}
+
+#[test]
 fn a_fault_keeps_its_line_whichever_protocol_is_spoken() {
     // The first edits only `items`, as a script for 0.5 does, and the second only `sections`.
     for which in [1, 2] {

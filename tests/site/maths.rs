@@ -25,3 +25,20 @@ fn a_book_can_set_its_displays_to_the_left() {
     assert!(article.contains("maths-left"));
     assert!(article.find("(7)").unwrap() < article.find("<mi>x</mi>").unwrap(), "{article}");
 }
+
+#[test]
+fn what_a_jekyll_site_s_own_script_would_typeset_is_typeset() {
+    let page = r"\\(a\\) $b$ \begin{align} c \end{align}";
+    let script = "<script src=\"https://example.org/MathJax.js\"></script>";
+    let with_dollars = format!("<script>options = [['$', '$']]</script>{script}");
+    for (name, html, formulas) in [
+        ("head_custom.html", "<!-- No MathJax here. --><script>a('$')</script>", 0),
+        ("head_custom.html", script, 2),
+        ("vendor/mathjax.html", &with_dollars, 3),
+    ] {
+        let site = Site::jekyll("").file(&format!("_includes/{name}"), html).page("a.md", "", page);
+        let article = site.build().clean().article("a.html");
+        let letters = ["a", "b", "c"].map(|letter| article.contains(&format!("<mi>{letter}</mi>")));
+        assert_eq!(letters.iter().filter(|&&is_maths| is_maths).count(), formulas, "{article}");
+    }
+}

@@ -1,8 +1,12 @@
 //! What Windows makes of names and paths. A site is checked against it on every platform, because
 //! the offline tree is copied from one machine to another.
 
-/// Why Windows cannot hold a file at `path`, which is separated by `/`.
+/// A message that says why Windows cannot hold a file at `path`, which is separated by `/`.
 pub fn objection(path: &str) -> Option<String> {
+    reason(path).map(|reason| format!("Windows cannot hold `{path}`: {reason}"))
+}
+
+fn reason(path: &str) -> Option<String> {
     if let Some(byte) = path
         .bytes()
         .find(|byte| matches!(byte, 0..32 | b'<' | b'>' | b':' | b'"' | b'|' | b'?' | b'*'))

@@ -75,8 +75,7 @@ impl Output {
                 .hint("use a relative path, with `/` and without `..` or `.git`"));
         }
         // A write to a device would seem to succeed.
-        if let Some(reason) = cfg!(windows).then(|| portable::objection(&name)).flatten() {
-            let message = format!("Windows cannot hold `{path}`: {reason}");
+        if let Some(message) = cfg!(windows).then(|| portable::objection(&name)).flatten() {
             return Err(
                 Diagnostic::error(message).hint("rename it, or give it another `permalink`")
             );

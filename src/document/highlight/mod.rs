@@ -11,6 +11,8 @@ mod own;
 mod scanner;
 
 pub use self::own::Syntaxes;
+#[cfg(any(test, fuzzing))]
+pub use self::own::exercise as exercise_grammar;
 use self::scanner::Scanner;
 
 /// What a piece of code is.

@@ -65,6 +65,21 @@ fn definition(name: &str, text: &str) -> Result<SyntaxDefinition> {
     Ok(definition)
 }
 
+/// Takes `text` as the rest of a grammar, and as code in that language. Panics unless the grammar
+/// is refused with a hint, or gives pieces that together are the code.
+#[cfg(any(test, fuzzing))]
+pub fn exercise(text: &str) {
+    let mut builder = SyntaxSetBuilder::new();
+    match definition("own", &format!("scope: source.own\n{text}")) {
+        Ok(definition) => builder.add(definition),
+        Err(fault) => return assert!(fault.hint.is_some()),
+    }
+    let syntaxes = Syntaxes { set: Some(builder.build().into()), ..Syntaxes::default() };
+    let mut joined = String::new();
+    syntaxes.tokens("own", text, &mut |_, piece| joined.push_str(piece));
+    assert_eq!(joined, text);
+}
+
 impl PartialEq for Syntaxes {
     fn eq(&self, other: &Self) -> bool {
         self.key == other.key

@@ -257,7 +257,7 @@ impl<'d> Builder<'d> {
             toc::fill(&mut root, &self.toc_levels);
         }
         component::adopt(&mut root, self.dialect, &mut problems);
-        Parse { root, problems }
+        Parse { root, problems, layout: Vec::new() }
     }
 }
 

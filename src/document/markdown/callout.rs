@@ -4,7 +4,7 @@ use pulldown_cmark::BlockQuoteKind;
 
 use super::attributes::AttributeList;
 use super::component::words::{callout_title, capitalised};
-use super::{Ids, ids};
+use super::{CalloutDefaults, Ids, ids};
 use crate::base::words::Words;
 use crate::document::tree::CalloutKind::{self, Caution, Important, Note, Tip, Warning};
 use crate::document::tree::{Callout, Element, Folding, Node};
@@ -28,7 +28,12 @@ pub fn alert(kind: BlockQuoteKind, offset: usize, words: &Words) -> Element {
 
 /// The empty callout for a fence such as `admonish tip title="Shortcut"`, if `info` is one, and its
 /// title in Markdown.
-pub fn fenced(info: &str, offset: usize, words: &Words) -> Option<(Element, String)> {
+pub fn fenced(
+    info: &str,
+    offset: usize,
+    defaults: &CalloutDefaults,
+    words: &Words,
+) -> Option<(Element, String)> {
     let rest = info
         .strip_prefix("admonish")
         .filter(|rest| rest.is_empty() || rest.starts_with(' '))?
@@ -43,10 +48,15 @@ pub fn fenced(info: &str, offset: usize, words: &Words) -> Option<(Element, Stri
     let options =
         if rest.starts_with('"') { format!("title={rest}") } else { rest.replace(" = ", "=") };
     let options = AttributeList::parse(&options).attributes;
-    let title = options.get("title").map_or_else(|| callout_title(name, words), String::from);
+    let own = defaults.kinds.iter().find(|kind| kind.names.iter().any(|known| known == name));
+    let given = options.get("title").or(defaults.title.as_deref());
+    let given = given.or_else(|| own?.title.as_deref());
+    let title = given.map_or_else(|| callout_title(name, words), String::from);
     // The id is made from the English title, so that links to it work in every language.
-    let stem = options.get("title").map_or_else(|| capitalised(name), String::from);
-    let folds = options.get("collapsible").is_some_and(|value| value.starts_with("true"));
+    let stem = given.map_or_else(|| capitalised(name), String::from);
+    let prefix = defaults.id_prefix.as_deref().unwrap_or("admonition-");
+    let folds = options.get("collapsible").map(|value| value.starts_with("true"));
+    let folds = folds.or_else(|| own?.folds).unwrap_or(defaults.folds);
     let mut callout = Element::new(if folds { "details" } else { "div" }, offset).with(KIND, kind);
     // A book's own styles and scripts find their callouts by these.
     let own_kind = kind_of(name).is_none().then(|| format!("admonish-{name}"));
@@ -58,7 +68,7 @@ pub fn fenced(info: &str, offset: usize, words: &Words) -> Option<(Element, Stri
         Some(id) => callout.with("id", id),
         None => callout
             .with("id", "")
-            .with(ids::STEM, format!("admonition-{}", ids::heading_id(&stem, Ids::MdBook))),
+            .with(ids::STEM, format!("{prefix}{}", ids::heading_id(&stem, Ids::MdBook))),
     };
     Some((callout, title))
 }

@@ -30,7 +30,7 @@ pub struct Dialect {
     /// `> [!NOTE]` and its four siblings.
     pub alerts: bool,
     /// Fences tagged `admonish`, as callouts.
-    pub callout_fences: bool,
+    pub callout_fences: Option<CalloutDefaults>,
     /// Font Awesome's empty `<i>` tags, as drawings.
     pub icons: bool,
     /// `{: .class }` and the rest of that family: `{:toc}`, definitions, `{::comment}` and
@@ -63,6 +63,26 @@ pub struct Dialect {
     pub words: Words,
 }
 
+/// What an `admonish` fence gets if it does not say.
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
+pub struct CalloutDefaults {
+    /// For all kinds. It wins over a kind's own.
+    pub title: Option<String>,
+    /// For the kinds that do not say.
+    pub folds: bool,
+    pub id_prefix: Option<String>,
+    pub kinds: Vec<KindDefaults>,
+}
+
+/// The defaults of one kind of callout.
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub struct KindDefaults {
+    /// Its name and its aliases.
+    pub names: Vec<String>,
+    pub title: Option<String>,
+    pub folds: Option<bool>,
+}
+
 /// How TeX is marked.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum MathsSyntax {
@@ -71,7 +91,13 @@ pub enum MathsSyntax {
     GitHub,
     /// `$$..$$`, within a line or as a block.
     Kramdown,
-    /// `\\(..\\)`, `\\[..\\]` and `$$..$$`, with Markdown's backslash escapes inside.
+    /// kramdown's, and what the site's own MathJax or KaTeX finds in a page: `\\(..\\)`,
+    /// `\\[..\\]`, bare environments and perhaps `$..$`.
+    KramdownAndScript {
+        has_single_dollars: bool,
+    },
+    /// `\\(..\\)`, `\\[..\\]` and `$$..$$`, with Markdown's backslash escapes inside, and bare
+    /// environments.
     MathJax,
 }
 
@@ -129,7 +155,7 @@ impl Default for Dialect {
             emoji: true,
             warns_of_foreign_syntax: true,
             alerts: true,
-            callout_fences: false,
+            callout_fences: None,
             icons: true,
             attribute_lists: true,
             toc_comments: false,

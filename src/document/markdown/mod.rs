@@ -23,6 +23,7 @@ mod foreign;
 mod html;
 mod ids;
 mod kramdown;
+mod layout;
 mod lines;
 mod plain_maths;
 mod reading;
@@ -38,8 +39,13 @@ mod toc;
 mod tokens;
 mod write;
 
+use std::ops::Range;
+
 use self::builder::Builder;
-pub use self::dialect::{Delimiters, Dialect, Ids, Katex, MathsSyntax};
+pub use self::dialect::{
+    CalloutDefaults, Delimiters, Dialect, Ids, Katex, KindDefaults, MathsSyntax,
+};
+pub use self::layout::is_from_layout;
 pub use self::reference::Reference;
 pub use self::tags::is_block;
 pub use self::title::first_heading;
@@ -55,6 +61,8 @@ pub struct Parse {
     /// Its children are the page. It has no tag of its own.
     pub root: Element,
     pub problems: Vec<Problem>,
+    /// The parts of the text that a layout has put around the page's own.
+    pub layout: Vec<Range<usize>>,
 }
 
 /// Parses a page of Markdown.
@@ -81,7 +89,9 @@ pub fn parse_page(text: &Text, is_html: bool, dialect: &Dialect) -> Parse {
             read(&mut builder, &text.as_str()[range.clone()], range.start);
         }
     }
-    builder.finish()
+    let mut parse = Parse { layout: text.html_parts().into(), ..builder.finish() };
+    layout::hide_outlines(&mut parse.root, &parse.layout);
+    parse
 }
 
 /// Parses a page of HTML, in which nothing is Markdown.

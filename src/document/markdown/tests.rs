@@ -21,7 +21,10 @@ fn dialect(options: &str) -> Dialect {
             "markdown-in-html" => dialect.markdown_in_html = true,
             "hard-wrap" => dialect.hard_wrap = true,
             "mathjax" => dialect.maths = MathsSyntax::MathJax,
-            "plugins" => (dialect.callout_fences, dialect.toc_comments) = (true, true),
+            "script" => dialect.maths = MathsSyntax::KramdownAndScript { has_single_dollars: true },
+            "plugins" => {
+                (dialect.callout_fences, dialect.toc_comments) = (Some(Default::default()), true)
+            }
             other => panic!("unknown option {other}"),
         }
     }
@@ -63,7 +66,7 @@ impl WriteHtml for Shown {
 
 fn check(spec: &str) {
     crate::testing::spec::check(spec, |options, text| {
-        let Parse { root, problems } = parse(text, &dialect(options));
+        let Parse { root, problems, .. } = parse(text, &dialect(options));
         let mut shown = Shown(String::new());
         shown.nodes(&root.children);
         let lines = shown.0.lines().filter(|line| !line.trim().is_empty()).map(String::from);

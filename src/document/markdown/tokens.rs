@@ -111,7 +111,7 @@ impl Tokens {
         let parser = Parser::new_with_broken_link_callback(&amended, options, Some(undefined));
 
         let mut tokens = Self { list: Vec::with_capacity(text.len() / 32), ..Self::default() };
-        if outer.is_none() && (dialect.kramdown || dialect.callout_fences) {
+        if outer.is_none() && (dialect.kramdown || dialect.callout_fences.is_some()) {
             for (label, link) in parser.reference_definitions().iter() {
                 let title = link.title.as_deref().unwrap_or_default();
                 tokens.links.insert(label.to_lowercase(), (link.dest.to_string(), title.into()));
@@ -210,6 +210,8 @@ impl<'e> Lister<'_> {
             },
             Event::HardBreak => Kind::HardBreak,
             Event::Rule => Kind::Rule,
+            // With an insertion in its label, it matches no note.
+            Event::FootnoteReference(_) if is_amended => return self.text(start, end),
             Event::FootnoteReference(label) => Kind::FootnoteMark(boxed(label)),
             Event::TaskListMarker(is_done) => Kind::Checkbox(is_done),
             // Each dialect has rules of its own for these, so they are not switched on.

@@ -11,13 +11,12 @@ mod tabs;
 mod tests;
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::select::Line;
 use self::syntax::{Directive, Piece};
-use self::tabs::Edge;
+use self::tabs::Edges;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::limits;
 use crate::base::text::Text;
@@ -105,13 +104,21 @@ pub fn expand(
     };
     expansion.lines(lines, file, "");
     let Expansion { text, edges, .. } = expansion;
-    if edges.is_empty() {
-        return text;
+    tabs::replace(&text, edges, faults).unwrap_or(text)
+}
+
+/// `text` with only its tabs expanded, if it has any.
+pub fn expand_tabs(text: &Text, faults: &mut Vec<Diagnostic>) -> Option<Text> {
+    let (mut edges, mut start) = (Vec::new(), 0);
+    for line in text.as_str().split_inclusive('\n') {
+        for piece in syntax::pieces(line) {
+            if let Piece::Directive(Directive::Tabs(edge), span) = piece {
+                edges.push((edge, start + span.start..start + span.end));
+            }
+        }
+        start += line.len();
     }
-    tabs::replace(&text, edges).unwrap_or_else(|fault| {
-        faults.push(fault);
-        text
-    })
+    tabs::replace(text, edges, faults)
 }
 
 /// The expansion of one page.
@@ -123,8 +130,8 @@ struct Expansion<'a> {
     text: Text,
     /// The includes that are under way: each one's real path and selector.
     open: Vec<(PathBuf, String)>,
-    /// The directives of tabs, with their places in `text`, where they wait to be replaced.
-    edges: Vec<(Edge, Range<usize>)>,
+    /// The directives of tabs, which wait in `text` to be replaced.
+    edges: Edges,
     includes: usize,
     bytes_read: usize,
     /// Whether a limit has been passed, after which nothing more is included.

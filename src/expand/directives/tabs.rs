@@ -42,8 +42,17 @@ fn label(argument: &str) -> Option<String> {
     Some(label.trim().to_owned()).filter(|label| !label.is_empty())
 }
 
-/// Replaces the `edges` that stand outside code. It fails at the first that is out of place.
-pub fn replace(text: &Text, mut edges: Vec<(Edge, Range<usize>)>) -> Result<Text, Diagnostic> {
+/// The directives of a text, with their places in it.
+pub type Edges = Vec<(Edge, Range<usize>)>;
+
+/// Replaces the `edges` that stand outside code. `None` if there are none, or if one is out of
+/// place, which is reported.
+pub fn replace(text: &Text, edges: Edges, faults: &mut Vec<Diagnostic>) -> Option<Text> {
+    edges.first()?;
+    replaced(text, edges).map_err(|fault| faults.push(fault)).ok()
+}
+
+fn replaced(text: &Text, mut edges: Edges) -> Result<Text, Diagnostic> {
     let source = text.as_str();
     let mut code = code_ranges(source, true).peekable();
     edges.retain(|(_, place)| {

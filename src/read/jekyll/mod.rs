@@ -16,6 +16,7 @@ mod expand;
 mod includes;
 mod item;
 mod layouts;
+mod maths;
 mod permalink;
 mod scheme;
 mod settings;
@@ -34,7 +35,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::url;
 use crate::base::value::Yaml;
 use crate::disk::input::Input;
-use crate::document::markdown::Dialect;
+use crate::document::markdown::{Dialect, MathsSyntax};
 use crate::project::settings::Settings;
 
 /// The files that mark a folder as such a site.
@@ -44,6 +45,7 @@ pub const CONFIG_FILES: &[&str] = &["_config.yml", "_config.yaml"];
 pub struct Site {
     config: Arc<Config>,
     customs: Customs,
+    maths: MathsSyntax,
 }
 
 impl Site {
@@ -52,7 +54,8 @@ impl Site {
         let config = Config::read(root, input, faults)?;
         faults.extend(permalink::check_style(&config));
         let customs = Customs::find(&config, input, faults);
-        Ok(Self { config: Arc::new(config), customs })
+        let maths = maths::syntax(&config, input);
+        Ok(Self { config: Arc::new(config), customs, maths })
     }
 }
 
@@ -62,7 +65,7 @@ impl Format for Site {
     }
 
     fn dialect(&self) -> Dialect {
-        self.config.dialect()
+        Dialect { maths: self.maths, ..self.config.dialect() }
     }
 
     fn yaml(&self) -> Yaml {

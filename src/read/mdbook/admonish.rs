@@ -1,4 +1,4 @@
-//! Turns the directives that a book adds to mdbook-admonish into styles for their callouts.
+//! Turns a book's settings for mdbook-admonish into the defaults and the styles of its callouts.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -7,9 +7,23 @@ use crate::base::diagnostic::{Diagnostic, Location, Severity};
 use crate::base::url;
 use crate::base::value::Value;
 use crate::disk::input::Input;
+use crate::document::markdown::{CalloutDefaults, KindDefaults};
 
 /// The plugin's table in `book.toml`.
 pub const KEY: &str = "preprocessor.admonish";
+
+/// The plugin's own directives that have several names.
+const ALIASES: [&[&str]; 9] = [
+    &["abstract", "summary", "tldr"],
+    &["danger", "error"],
+    &["failure", "fail", "missing"],
+    &["info", "todo"],
+    &["question", "help", "faq"],
+    &["quote", "cite"],
+    &["success", "check", "done"],
+    &["tip", "hint", "important"],
+    &["warning", "caution", "attention"],
+];
 
 /// The CSS that gives each custom directive its colour and its icon. Faults are put at `place`.
 pub fn styles(
@@ -21,8 +35,7 @@ pub fn styles(
 ) -> String {
     let mut css = String::new();
     for (name, directive) in custom_directives(config) {
-        let names = [vec![name.to_owned()], directive.get("aliases").texts()].concat();
-        let selectors: Vec<_> = names.iter().map(|name| selector(name)).collect();
+        let selectors: Vec<_> = names(name, directive).iter().map(|name| selector(name)).collect();
         _ = write!(css, "{}{{", selectors.join(","));
         if let Some(color) = directive.get("color").to_text() {
             match tone(&color) {
@@ -50,17 +63,33 @@ pub fn styles(
     css
 }
 
-/// The keys that would give callouts a title, an id or a fold that their fences do not ask for.
-pub fn defaults(config: &Value) -> impl Iterator<Item = &str> {
+/// The title, the fold and the id that the book gives a callout whose fence does not.
+pub fn defaults(config: &Value) -> CalloutDefaults {
     let settings = config.get("preprocessor").get("admonish");
     let directives = settings.get("directive").get("builtin").entries();
-    let tables = directives.chain(custom_directives(config)).map(|(_, table)| table);
-    let entries = tables.chain([settings.get("default")]).flat_map(Value::entries);
-    let is_default =
-        |key| ["title", "collapsible", "css_id_prefix", "css-id-prefix"].contains(&key);
-    entries
-        .filter(move |&(key, value)| is_default(key) && value.as_bool() != Some(false))
-        .map(|(key, _)| key)
+    let kind = |(name, table): (&str, &Value)| KindDefaults {
+        names: names(name, table),
+        title: table.get("title").to_text(),
+        folds: table.get("collapsible").as_bool(),
+    };
+    let all = settings.get("default");
+    CalloutDefaults {
+        title: all.get("title").to_text(),
+        folds: all.get("collapsible").as_bool() == Some(true),
+        id_prefix: all
+            .get("css_id_prefix")
+            .to_text()
+            .or_else(|| all.get("css-id-prefix").to_text()),
+        kinds: directives.chain(custom_directives(config)).map(kind).collect(),
+    }
+}
+
+/// All that a fence may call the directive whose settings are `table`.
+fn names(name: &str, table: &Value) -> Vec<String> {
+    match ALIASES.iter().find(|names| names[0] == name) {
+        Some(names) => names.iter().map(|&name| name.into()).collect(),
+        None => [vec![name.into()], table.get("aliases").texts()].concat(),
+    }
 }
 
 /// Each with its name. Older versions of the plugin have a list of them, and newer ones a table.

@@ -1,6 +1,6 @@
 //! Turns `book.toml` into the dialect of the version of mdBook that the book was written for.
 
-use super::plugins;
+use super::{admonish, plugins};
 use crate::base::value::Value;
 use crate::document::ExampleRules;
 use crate::document::markdown::{Dialect, Ids, MathsSyntax};
@@ -17,7 +17,7 @@ pub fn of(config: &Value) -> Dialect {
         definition_lists: flag("definition-lists").unwrap_or(!is_old),
         html_heading_ids: is_old,
         alerts: flag("admonitions") != Some(false),
-        callout_fences: has("admonish"),
+        callout_fences: has("admonish").then(|| admonish::defaults(config)),
         toc_comments: has("toc"),
         toc_levels: *usual.toc_levels.start()
             ..=toc_depth(config).unwrap_or(*usual.toc_levels.end()),

@@ -57,6 +57,19 @@ fn with(table: &Value, keys: &[&str], value: Value) -> Value {
     map.into()
 }
 
+/// Takes the first line as the end of a variable's name, and the rest as its value. Panics unless
+/// that sets one place in the table, and leaves the other keys alone.
+#[cfg(any(test, fuzzing))]
+pub fn exercise(text: &str) {
+    let (name, value) = text.split_once('\n').unwrap_or((text, ""));
+    let table = with(&Value::default(), &["book", "KEPT"], "kept".into());
+    let set = |table: &Value| overlay(table, &format!("{PREFIX}BOOK__{name}"), value);
+    let changed = set(&table);
+    assert_eq!(changed.get("book").get("KEPT").as_str(), Some("kept"));
+    assert_eq!([&changed, changed.get("book")].map(|table| table.entries().count()), [1, 2]);
+    assert_eq!(set(&changed), changed);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,7 @@ mod additions;
 mod admonish;
 mod config;
 mod dialect;
-mod environment;
+pub(super) mod environment;
 mod labels;
 mod outline;
 mod plugins;

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::admonish;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::url;
 use crate::base::value::Value;
@@ -80,11 +79,6 @@ pub fn warn_of_unknown(
     if marker.is_some_and(|marker| marker.trim() != "<!-- toc -->") {
         let fault = Diagnostic::warning("no table of contents is put at this `marker`");
         faults.push(fault.at(locate("marker")).hint("write `<!-- toc -->`, and remove this key"));
-    }
-    for key in admonish::defaults(config) {
-        let fault = Diagnostic::warning(format!("admonish's default `{key}` is not applied"));
-        let hint = "put it on each block, and remove the key";
-        faults.push(fault.at(locate(admonish::KEY)).hint(hint));
     }
     let follows_links =
         |(_, table): (_, &Value)| table.get("follow-web-links").as_bool() == Some(true);

@@ -66,11 +66,13 @@ impl Chain {
             material.manuscripts.iter().map(with_text).collect::<Result<_>>()?;
         let mut sent = Sent::default();
         let mut items = sent.items(summary, &[], &manuscripts);
+        // The texts as the directives left them.
+        let mut linked = HashMap::default();
         for step in &self.steps {
             match step {
                 Step::Index => Item::each_chapter(&mut items, &mut rename_readme),
                 Step::Links => {
-                    for (Manuscript { file, .. }, text) in manuscripts.values_mut() {
+                    for (Manuscript { path, file, .. }, text) in manuscripts.values_mut() {
                         *text = directives::expand(
                             text,
                             file,
@@ -80,6 +82,7 @@ impl Chain {
                             faults,
                         )
                         .into();
+                        linked.insert(path.clone(), text.clone());
                     }
                 }
                 Step::Run(preprocessor) => {
@@ -101,6 +104,14 @@ impl Chain {
             _ = key(chapter).map(|key| removed.remove(&key))
         });
         manuscripts.retain(|path, _| !removed.contains(path));
+        // Tabs are a plugin's in mdBook, so a preprocessor may print them after the includes.
+        for (path, (_, text)) in &mut manuscripts {
+            if linked.get(path).is_none_or(|earlier| !Arc::ptr_eq(earlier, text))
+                && let Some(with_tabs) = directives::expand_tabs(text, faults)
+            {
+                *text = with_tabs.into();
+            }
+        }
         let (manuscripts, texts) = manuscripts.into_values().unzip();
         Ok(Processed { summary: sent.summary(items), manuscripts, texts: Texts(texts) })
     }

@@ -12,6 +12,7 @@ pub fn all(text: &str) {
     front_matter(text);
     summary(text);
     own_word(text);
+    read::exercise_variable(text);
     web::exercise(text);
     search::split_words(text, |word, _| assert!(!word.is_empty() && str::from_utf8(word).is_ok()));
     #[cfg(feature = "cli")]

@@ -10,9 +10,12 @@ use crate::document::{self, Document, Facts};
 pub fn markdown(text: &str) {
     let is_even = text.len().is_multiple_of(2);
     let plain = Dialect { api_links: is_even, ..Dialect::default() };
-    let kramdown = Dialect { markdown_in_html: is_even, ..Dialect::kramdown() };
+    let script = MathsSyntax::KramdownAndScript { has_single_dollars: true };
+    let maths = if text.len().is_multiple_of(3) { script } else { MathsSyntax::Kramdown };
+    let kramdown = Dialect { markdown_in_html: is_even, maths, ..Dialect::kramdown() };
     let (maths, katex) = (MathsSyntax::MathJax, is_even.then(Katex::default));
-    let book = Dialect { callout_fences: true, maths, katex, ..Dialect::mdbook() };
+    let book =
+        Dialect { callout_fences: Some(Default::default()), maths, katex, ..Dialect::mdbook() };
     for dialect in [plain, kramdown, book] {
         check_tree(&markdown::parse(text, &dialect).root, 0);
         let (facts, document) = document::from_markdown(text, &dialect);

@@ -1,4 +1,4 @@
-//! The properties of the readers of what programs write: trifold, git, rustdoc and preprocessors.
+//! The properties of the readers of what programs write: trifold, git, doctests and preprocessors.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -14,7 +14,6 @@ use crate::disk::cache::log::Log;
 use crate::disk::output::manifest;
 use crate::expand::preprocessors;
 use crate::project::{Project, features, git, history, versions};
-use crate::rustdoc::items;
 
 /// One example, on line 1 of `a.md`.
 static EXAMPLES: LazyLock<Examples> = LazyLock::new(|| {
@@ -30,7 +29,7 @@ pub fn all(text: &str) {
     manifest_line(text);
     cache_log(text);
     listings(text);
-    rustdoc(text);
+    examples_output(text);
     rewriting(text);
     preprocessors::exercise(text);
 }
@@ -86,13 +85,8 @@ fn listings(text: &str) {
     assert!(description.split(' ').all(|word| text.contains(word)) && !description.contains('\n'));
 }
 
-/// Each item of a page is a member of the first, and output about no example is left alone.
-fn rustdoc(text: &str) {
-    let page = "kiln/struct.Kiln.html";
-    for item in items::on_page(page, text) {
-        assert!(item.name.starts_with("kiln::Kiln") && item.page.starts_with(page), "{item:?}");
-        assert!(!item.summary.contains('\n'));
-    }
+/// Output about no example is left alone.
+fn examples_output(text: &str) {
     let relocated = EXAMPLES.relocate(text, Path::new("out"));
     assert_eq!(relocated.split('\n').count(), text.split('\n').count());
     assert!(relocated == text || text.contains("guide_examples::") || text.contains("copies/"));

@@ -12,6 +12,7 @@ mod pdf;
 mod piece;
 mod plan;
 mod sidebar;
+mod sizes;
 #[cfg(feature = "pdf")]
 mod typeset;
 
@@ -37,6 +38,14 @@ const IMAGES: [&str; 10] =
 
 /// Where links start from in text that belongs to no page.
 static ROOT: Route = Route { path: String::new(), file: String::new() };
+
+/// Reads `text` as CSS and as a picture, and panics if either result is wrong.
+#[cfg(any(test, fuzzing))]
+pub fn exercise(text: &str) {
+    sizes::exercise(text);
+    #[cfg(feature = "pdf")]
+    typeset::exercise(text);
+}
 
 /// A site's pages, chosen and put in order.
 pub struct Book {

@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Book;
 use super::piece::Piece;
+use super::sizes::Sizes;
 use crate::base::diagnostic::{Diagnostic, Problem, Result};
 use crate::base::digest::Digest;
 use crate::disk::input::Input;
 use crate::disk::output::{Output, Tree};
 use crate::document::diagram;
 use crate::read::PageId;
-use crate::write::web::Theme;
+use crate::write::web::{Renderer, Theme};
 
 const FILE: &str = "book.pdf";
 
@@ -30,7 +31,7 @@ impl Book {
     pub fn write_pdf(
         &self,
         typeset: bool,
-        theme: &Theme,
+        renderer: &Renderer,
         input: &Input,
         output: &Output,
         progress: &dyn Fn(usize, usize),
@@ -39,7 +40,9 @@ impl Book {
         if !typeset && !output.had(Tree::Book, FILE) {
             return Ok(false);
         }
-        let (sources, cache) = (self.digest(theme, input), &output.cache);
+        let (theme, cache) = (renderer.theme(), &output.cache);
+        let sizes = Sizes::of(&self.site, renderer.site_styles(), input, cache);
+        let sources = self.digest(theme, input).and(Digest::of(&sizes));
         // A PDF that was made with the `mermaid` feature differs from one without. Either is kept,
         // but only this executable's own kind spares it from typesetting.
         let key = |has_diagrams: bool| Digest::of(&(sources, has_diagrams));
@@ -53,7 +56,7 @@ impl Book {
         let notices = match known {
             // Only typesetting shows what a PDF lacks, so one whose notices are lost is made again.
             Some(notices) if keep(diagram::ENABLED)? => notices,
-            _ => match self.typeset(theme, input, cache, progress) {
+            _ => match self.typeset(theme, &sizes, input, cache, progress) {
                 Ok((pdf, notices)) => {
                     output.write_as(Tree::Book, FILE, own_key, &pdf)?;
                     cache.store(own_key, &notices);
@@ -73,6 +76,7 @@ impl Book {
     fn typeset(
         &self,
         _: &Theme,
+        _: &Sizes,
         _: &Input,
         _: &crate::disk::cache::Cache,
         _: &dyn Fn(usize, usize),

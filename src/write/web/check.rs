@@ -29,8 +29,9 @@ pub fn frame(site: &Site, theme: &Theme, faults: &mut Vec<Diagnostic>) {
     for stub in &site.routes.stubs {
         if let Target::File { path, .. } = &stub.target
             && path.starts_with(API_FOLDER)
+            && let Some(fault) = missing(site, "redirect's target", &url::encode(path))
         {
-            faults.extend(missing(site, "redirect's target", &url::encode(path)));
+            faults.push(fault.at(stub.origin.clone()));
         }
     }
     let mut entries = Vec::from_iter(&site.sources.outline);
@@ -59,9 +60,9 @@ pub fn names(site: &Site) -> Vec<Diagnostic> {
     let assets = site.assets().map(|asset| (&asset.path, &*asset.file));
     let stubs = site.sources.redirects.iter().map(|old| (&old.from.file, &*old.origin.file));
     let warning = |(path, file): (&String, &Path)| {
-        let reason = portable::objection(path).filter(|_| is_offline(&site.settings, path))?;
-        let warning = Diagnostic::warning(format!("Windows cannot hold `{path}`: {reason}"));
-        Some(warning.in_file(file).hint("rename it, or list it in `offline-exclude`"))
+        let message = portable::objection(path).filter(|_| is_offline(&site.settings, path))?;
+        let warning = Diagnostic::warning(message).in_file(file);
+        Some(warning.hint("rename it, or list it in `offline-exclude`"))
     };
     let files = pages.chain(assets).chain(stubs).take_while(|_| site.settings.offline);
     files.filter_map(warning).collect()

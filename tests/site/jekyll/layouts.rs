@@ -227,3 +227,27 @@ fn a_misspelt_layout_is_reported_once() {
         .reports(&["defaults.html", "no layout `recipes`"]);
     assert_eq!(built.report.diagnostics().len(), 2);
 }
+
+#[test]
+fn a_layout_s_own_outline_gives_way_to_the_frame_s() {
+    let layout = "<nav id=\"in\"><a href=\"#heat\">Heat</a></nav>\
+                  <nav id=\"out\"><a href=\"#heat\">Heat</a><a href=\"/a.html\">A</a></nav>{{ content }}";
+    let body = "## Heat\n\n<nav id=\"own\"><a href=\"#heat\">Heat</a></nav>";
+    let site = Site::jekyll("").file("_layouts/pot.html", layout).page("a.md", "layout: pot", body);
+    let article = site.build().clean().article("a.html");
+    for tag in ["<nav id=\"in\" hidden", "<nav id=\"out\">", "<nav id=\"own\">"] {
+        assert!(article.contains(tag), "no {tag} in {article}");
+    }
+}
+
+#[test]
+fn a_page_is_described_by_its_own_words_before_its_layout_s() {
+    let site = Site::jekyll("")
+        .file("_layouts/pot.html", "<p>A pot.</p><div><main>{{ content }}</main></div>")
+        .page("a.md", "layout: pot", "> Quoted.\n\nA jug. It pours.")
+        .page("b.md", "layout: pot", "");
+    let built = site.build().clean();
+    for (page, words) in [("a.html", "A jug."), ("b.html", "A pot.")] {
+        assert!(built.html(page).contains(&format!("name=\"description\" content=\"{words}\"")));
+    }
+}

@@ -34,18 +34,38 @@ fn a_directive_with_a_bad_colour_or_icon_is_reported() {
 }
 
 #[test]
-fn settings_of_plugins_that_do_not_apply_are_reported() {
-    let admonish = "[preprocessor.admonish";
-    for (config, message) in [
-        (format!("{admonish}.default]\ntitle = 'Mind'"), "`title` is not applied"),
-        (format!("{admonish}.directive.builtin.tip]\ncollapsible = true"), "`collapsible`"),
-        ("[preprocessor.toc]\nmarker = '[[_TOC_]]'".into(), "`marker`"),
+fn a_callout_gets_the_book_s_defaults() {
+    let config = "[preprocessor.admonish]\n\
+                  default = { collapsible = true, css_id_prefix = 'box-' }\n\
+                  directive.builtin.tip.collapsible = false\n\
+                  directive.custom.glaze = { title = 'Wet *glaze*', aliases = ['slip'] }";
+    for (config, fence, folds, id, title) in [
+        (config, "warning", true, "box-warning", "Warning"),
+        (config, "warning collapsible=false", false, "box-warning", "Warning"),
+        (config, "hint", false, "box-hint", "Hint"),
+        (config, "slip", true, "box-wet-glaze", "Wet <em>glaze</em>"),
+        (config, "slip title=\"Dry\"", true, "box-dry", "Dry"),
+        (
+            "[preprocessor.admonish.default]\ntitle = 'Mind'",
+            "tip",
+            false,
+            "admonition-mind",
+            "Mind",
+        ),
     ] {
-        book(&config, "").build().reports(&["book.toml:", message]);
+        let site = book(config, &format!("```admonish {fence}\nThin.\n```"));
+        let article = site.build().clean().article("a.html");
+        assert_eq!(article.contains("<details"), folds, "{article}");
+        assert!(article.contains(&format!("id=\"{id}\"")), "{article}");
+        assert!(article.contains(&format!(">{title}</")), "{article}");
     }
-    let usual = "[preprocessor.toc]\nmarker = '<!-- toc -->'\n[preprocessor.admonish.default]\n\
-                 collapsible = false";
-    book(usual, "").build().clean();
+}
+
+#[test]
+fn a_marker_of_the_book_s_own_for_its_contents_is_reported() {
+    let marked = |marker| book(&format!("[preprocessor.toc]\nmarker = '{marker}'"), "").build();
+    marked("[[_TOC_]]").reports(&["book.toml:", "`marker`"]);
+    marked("<!-- toc -->").clean();
 }
 
 #[test]

@@ -271,8 +271,8 @@ impl<'a, 'd> Elements<'a, 'd> {
             return builder.markdown(&lines.collect::<String>(), at);
         }
         let info = info.as_deref().unwrap_or_default();
-        if dialect.callout_fences
-            && let Some((callout, title)) = callout::fenced(info, at, &dialect.words)
+        if let Some(defaults) = &dialect.callout_fences
+            && let Some((callout, title)) = callout::fenced(info, at, defaults, &dialect.words)
         {
             builder.open_block(callout);
             builder.stack.open(Element::new("p", at));

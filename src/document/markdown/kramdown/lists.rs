@@ -1,7 +1,7 @@
-//! Keeps together the lists that CommonMark breaks up and kramdown does not.
+//! Makes lists begin and end where kramdown's do.
 //!
 //! In kramdown only a blank line ends an item, so what stands directly below one belongs to it,
-//! however little it is indented.
+//! however little it is indented. And `1)` opens none.
 
 use pulldown_cmark::TagEnd;
 
@@ -13,7 +13,7 @@ use crate::document::markdown::tokens::{Kind, Token};
 const WIDEST_INDENT: usize = 64;
 
 /// Indents what stands directly below an item into it: a list of the other kind, a fence or an
-/// underline.
+/// underline. Escapes the bracket of `1)`.
 pub fn amend(text: &str, tokens: &[Token], amendments: &mut Amendments) {
     let (mut open_items, mut quotes) = (Vec::new(), 0);
     // The item that ended last, and where the list ends that was last indented into one.
@@ -24,7 +24,14 @@ pub fn amend(text: &str, tokens: &[Token], amendments: &mut Amendments) {
         match token.kind {
             Kind::Start(TagEnd::BlockQuote(_), _) => quotes += 1,
             Kind::End(TagEnd::BlockQuote(_)) => quotes -= 1,
-            Kind::Start(TagEnd::Item, _) => open_items.push(token.start),
+            Kind::Start(TagEnd::Item, _) => {
+                open_items.push(token.start);
+                let marker = lines::unquoted(&text[token.start..]);
+                let after_number = marker.trim_start_matches(|c: char| c.is_ascii_digit());
+                if after_number.starts_with(')') {
+                    amendments.insert(text.len() - after_number.len(), Insert::Backslash);
+                }
+            }
             Kind::End(TagEnd::Item) => item = open_items.pop().unwrap_or_default(),
             // What follows a list that has just been indented goes on with the outer one.
             Kind::End(TagEnd::List(_)) if indented_end == Some(token.end) => {}

@@ -23,9 +23,31 @@ enum Rule {
     Kramdown,
     /// The script sees what Markdown has left, so backslashes are doubled.
     MathJax,
+    /// As for [`MathJax`](Self::MathJax), but authors double only some backslashes, or none.
+    Script,
+    /// As for [`Script`](Self::Script), and the delimiters are part of the formula.
+    Environment,
+    /// What the script sees in HTML, where Markdown takes no backslash away.
+    Html,
     /// Any text between the delimiters is a formula.
     Katex,
 }
+
+/// What a script in the browser typesets without any delimiter around it.
+const ENVIRONMENTS: [(&str, &str); 12] = [
+    (r"\begin{align}", r"\end{align}"),
+    (r"\begin{align*}", r"\end{align*}"),
+    (r"\begin{alignat}", r"\end{alignat}"),
+    (r"\begin{alignat*}", r"\end{alignat*}"),
+    (r"\begin{eqnarray}", r"\end{eqnarray}"),
+    (r"\begin{eqnarray*}", r"\end{eqnarray*}"),
+    (r"\begin{equation}", r"\end{equation}"),
+    (r"\begin{equation*}", r"\end{equation*}"),
+    (r"\begin{gather}", r"\end{gather}"),
+    (r"\begin{gather*}", r"\end{gather*}"),
+    (r"\begin{multline}", r"\end{multline}"),
+    (r"\begin{multline*}", r"\end{multline*}"),
+];
 
 /// A dialect's delimiters, in the order in which they are tried.
 pub fn marks(dialect: &Dialect) -> Vec<Marks<'_>> {
@@ -38,21 +60,36 @@ pub fn marks(dialect: &Dialect) -> Vec<Marks<'_>> {
             }
         }
     }
-    let (rule, pairs): (_, &[_]) = match dialect.maths {
-        MathsSyntax::None => return marks,
-        MathsSyntax::GitHub => (Rule::GitHub, &[("$$", "$$", true), ("$", "$", false)]),
-        MathsSyntax::Kramdown => (Rule::Kramdown, &[("$$", "$$", true)]),
-        MathsSyntax::MathJax => {
-            (Rule::MathJax, &[("$$", "$$", true), (r"\\[", r"\\]", true), (r"\\(", r"\\)", false)])
-        }
+    let mut add = |rule, display, pairs: &[(&'static str, &'static str)]| {
+        marks.extend(pairs.iter().map(|&(left, right)| Marks { left, right, display, rule }));
     };
-    marks.extend(pairs.iter().map(|&(left, right, display)| Marks { left, right, display, rule }));
+    let (of_double_dollars, has_single_dollars, of_brackets) = match dialect.maths {
+        MathsSyntax::None => return marks,
+        MathsSyntax::GitHub => (Rule::GitHub, true, None),
+        MathsSyntax::Kramdown => (Rule::Kramdown, false, None),
+        MathsSyntax::KramdownAndScript { has_single_dollars } => {
+            (Rule::Kramdown, has_single_dollars, Some(Rule::Script))
+        }
+        MathsSyntax::MathJax => (Rule::MathJax, false, Some(Rule::MathJax)),
+    };
+    add(of_double_dollars, true, &[("$$", "$$")]);
+    if has_single_dollars {
+        add(Rule::GitHub, false, &[("$", "$")]);
+    }
+    if let Some(rule) = of_brackets {
+        add(rule, true, &[(r"\\[", r"\\]")]);
+        add(rule, false, &[(r"\\(", r"\\)")]);
+        add(Rule::Html, true, &[(r"\[", r"\]")]);
+        add(Rule::Html, false, &[(r"\(", r"\)")]);
+        add(Rule::Environment, true, &ENVIRONMENTS);
+    }
     marks
 }
 
 impl Marks<'_> {
-    /// The TeX after the left delimiter at `at`, if a right one follows and the pair is plausible.
-    fn tex(&self, text: &str, at: usize) -> Option<Range<usize>> {
+    /// The TeX that the left delimiter at `at` opens, and where the right one ends, if there is one
+    /// and the pair is plausible.
+    fn tex(&self, text: &str, at: usize) -> Option<(Range<usize>, usize)> {
         let start = at + self.left.len();
         let mut rest = &text[start..];
         if self.left != self.right {
@@ -62,7 +99,9 @@ impl Marks<'_> {
         let (before, tex, after) =
             (&text[..at], &text[start..end], &text[end + self.right.len()..]);
         let is_plausible = !self.is_doubtful() || is_not_money(before, tex, after);
-        (is_plausible && !tex.trim().is_empty()).then_some(start..end)
+        let outer = at..end + self.right.len();
+        let inner = if self.rule == Rule::Environment { outer.clone() } else { start..end };
+        (is_plausible && !tex.trim().is_empty()).then_some((inner, outer.end))
     }
 
     /// Whether these delimiters often stand for themselves.
@@ -90,14 +129,15 @@ impl Finder<'_> {
     pub(super) fn formula(&mut self, at: usize) -> Option<usize> {
         let (text, marks) = (self.text, self.marks);
         let rest = text.get(at..)?;
-        let marks = marks.iter().find(|marks| rest.starts_with(marks.left))?;
+        let marks =
+            marks.iter().find(|marks| rest.starts_with(marks.left) && marks.rule != Rule::Html)?;
         let unmatched = Some(at + marks.left.len());
         // To kramdown this is an empty formula, so its second half opens none.
         if marks.rule == Rule::Kramdown && rest.starts_with("$$$$") {
             return Some(at + "$$$$".len());
         }
-        let Some(inner) = marks.tex(text, at) else { return unmatched };
-        let (range, typed) = (at..inner.end + marks.right.len(), &text[inner]);
+        let Some((inner, end)) = marks.tex(text, at) else { return unmatched };
+        let (range, typed) = (at..end, &text[inner]);
         let overlap = self.overlap(range.end);
 
         // GitHub's other spelling: $`x`$.
@@ -121,6 +161,7 @@ impl Finder<'_> {
         let tex = joined(quoted.unwrap_or(typed), self.place.quotes);
         let tex = match marks.rule {
             Rule::MathJax => unescape(&tex),
+            Rule::Script | Rule::Environment => without_escapes_for_markdown(tex),
             Rule::GitHub if self.place.is_in_cell => tex.replace(r"\|", "|"),
             _ => tex,
         };
@@ -180,6 +221,20 @@ fn joined(tex: &str, quotes: usize) -> String {
     std::iter::once(first).chain(rest).collect::<String>().trim().into()
 }
 
+/// Undoes only the escapes that an author would not write for TeX itself.
+fn without_escapes_for_markdown(tex: String) -> String {
+    const MEANINGS: [(&str, &str); 7] = [
+        (r"\\\\", r"\\"),
+        (concat!(r"\\\", "\n"), concat!(r"\\", "\n")),
+        (r"\\\ ", r"\\ "),
+        (r"\\{", r"\{"),
+        (r"\\}", r"\}"),
+        (r"\_", "_"),
+        (r"\*", "*"),
+    ];
+    MEANINGS.iter().fold(tex, |tex, (typed, meant)| tex.replace(typed, meant))
+}
+
 /// The first formula that opens inside `run`, which is text between the tags of `html`.
 pub fn in_html(html: &str, run: Range<usize>, marks: &[Marks]) -> Option<(Range<usize>, Maths)> {
     let (mut at, bytes) = (run.start, html.as_bytes().get(run.clone())?);
@@ -191,14 +246,14 @@ pub fn in_html(html: &str, run: Range<usize>, marks: &[Marks]) -> Option<(Range<
             continue;
         };
         // The `<` of an inequality looks like a tag, but never like an end tag.
-        let is_inside = |inner: &Range<usize>| {
+        let is_inside = |(inner, _): &(Range<usize>, usize)| {
             inner.end <= run.end || !marks.is_doubtful() && !html[inner.clone()].contains("</")
         };
-        if let Some(inner) = marks.tex(html, at).filter(is_inside) {
-            let tex = html[inner.clone()].trim();
+        if let Some((inner, end)) = marks.tex(html, at).filter(is_inside) {
+            let tex = html[inner].trim();
             let tex = tex.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
             let maths = Maths { tex, display: marks.display, offset: at };
-            return Some((at..inner.end + marks.right.len(), maths));
+            return Some((at..end, maths));
         }
         at += marks.left.len();
     }

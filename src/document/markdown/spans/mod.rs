@@ -203,7 +203,7 @@ impl Finder<'_> {
             (b'{', b':' | b'#') if dialect.attribute_lists => self.braces(at),
             (b'{', b' ') if dialect.attribute_lists && !dialect.kramdown => self.spaced_id(at),
             (b']', b'(') if dialect.kramdown => self.destination(at),
-            (b'\\', b'\\') if dialect.kramdown => self.line_break(at),
+            (b'\\', b'\\') if dialect.kramdown => self.line_break(at).or_else(|| self.formula(at)),
             (b'<', b'<') | (b'>', b'>') if has_signs => self.guillemet(at),
             _ => self.formula(at),
         };

@@ -37,9 +37,12 @@ use typst_pdf::PdfOptions;
 use self::numbers::PageNumbers;
 use self::sheets::Sheets;
 use self::world::{Failure, Resources};
+#[cfg(any(test, fuzzing))]
+pub use self::writer::exercise;
 use super::Book;
 use super::pdf::Notice;
 use super::piece::Rank;
+use super::sizes::Sizes;
 use crate::base::diagnostic::{Diagnostic, Problem, Result};
 use crate::disk::cache::Cache;
 use crate::disk::input::Input;
@@ -64,6 +67,7 @@ const MOST_PASSES: usize = 12;
 struct Typesetter<'a> {
     book: &'a Book,
     resources: Resources<'a>,
+    sizes: &'a Sizes,
     input: &'a Input,
     cache: &'a Cache,
 }
@@ -73,13 +77,14 @@ impl Book {
     pub(super) fn typeset(
         &self,
         theme: &Theme,
+        sizes: &Sizes,
         input: &Input,
         cache: &Cache,
         progress: &dyn Fn(usize, usize),
     ) -> Result<(Vec<u8>, Vec<Notice>)> {
         let pool = pool()?;
         let typesetter =
-            Typesetter { book: self, resources: Resources::new(self, theme), input, cache };
+            Typesetter { book: self, resources: Resources::new(self, theme), sizes, input, cache };
         let (document, mut notices) = typesetter.lay_out(&pool, progress)?;
         // Memory peaks while the PDF is written, which needs nothing that the layout has cached.
         comemo::evict(0);

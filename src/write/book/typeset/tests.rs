@@ -38,6 +38,8 @@ struct Sheet {
     links: Vec<(Point, Destination)>,
     /// The source of each SVG.
     pictures: Vec<String>,
+    /// How high each of those is.
+    picture_heights: Vec<f64>,
     /// How thick each line is.
     strokes: Vec<f64>,
     /// The text that a screen reader skips.
@@ -67,6 +69,7 @@ impl Pdf {
         let typesetter = Typesetter {
             book: &book,
             resources: Resources::new(&book, &theme),
+            sizes: &Sizes::of(&book.site, "", &input, &cache),
             input: &input,
             cache: &cache,
         };
@@ -168,7 +171,8 @@ impl Sheet {
                     self.runs.push((text.text.to_string(), at, (at.x + text.width()).to_pt()));
                 }
                 FrameItem::Link(destination, _) => self.links.push((at, destination.clone())),
-                FrameItem::Image(image, ..) => {
+                FrameItem::Image(image, size, _) => {
+                    self.picture_heights.push(size.y.to_pt() * transform.sy.get());
                     let ImageKind::Svg(svg) = image.kind() else { panic!("a sheet holds pixels") };
                     self.pictures.push(String::from_utf8_lossy(svg.data()).into());
                 }

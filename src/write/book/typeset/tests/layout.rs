@@ -323,3 +323,15 @@ fn an_svg_with_a_damaged_image_inside_spoils_nothing_else() {
     let [warning] = &pdf.warnings[..] else { panic!("{:?}", pdf.warnings) };
     assert!(warning.contains("`s.svg`") && pdf.text().contains("[cone]"), "{warning}");
 }
+
+#[test]
+fn a_picture_has_the_size_that_its_style_or_its_class_gives_it() {
+    let css = ".staff .photo { height: 60px } .capped { max-width: 3.75rem; max-height: 80px }";
+    let tags = ["height=60", "class=photo height=80", "class=capped", "style=max-height:60px", ""];
+    let page = tags.map(|attributes| format!("<p><img src=s.svg {attributes}></p>\n\n")).concat();
+    let settings = ("trifold.toml", "css = ['own.css']");
+    let pdf = Pdf::clean(&[settings, ("own.css", css), ("a.md", &page), ("s.svg", SQUARE)]);
+    let heights = &pdf.sheets[2].picture_heights;
+    let in_pixels = Vec::from_iter(heights.iter().map(|own| (own / heights[4] * 90.0).round()));
+    assert_eq!(in_pixels, [60.0, 60.0, 60.0, 60.0, 90.0]);
+}

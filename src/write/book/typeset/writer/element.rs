@@ -1,6 +1,7 @@
 //! What an element's attributes and children say about how a browser would show it.
 
 use crate::document::tree::{Element, Node};
+use crate::write::book::sizes;
 
 /// The node that is all of an element's content.
 pub fn only_node(element: &Element) -> Option<&Node> {
@@ -30,9 +31,7 @@ pub fn address(element: &Element) -> Option<&str> {
 
 /// The value of one property in an element's `style`.
 pub fn style<'e>(element: &'e Element, property: &str) -> Option<&'e str> {
-    let declarations = element.attributes.get("style")?.split(';');
-    let mut pairs = declarations.filter_map(|declaration| declaration.split_once(':'));
-    pairs.rfind(|(name, _)| name.trim() == property).map(|(_, value)| value.trim())
+    sizes::declared(element.attributes.get("style")?, property)
 }
 
 /// How an element aligns its text, by the name that CSS and Typst share.

@@ -25,6 +25,8 @@ use foldhash::HashMap;
 
 use self::notes::Notes;
 use self::phrase::is_right_to_left;
+#[cfg(any(test, fuzzing))]
+pub use self::svg::exercise;
 use crate::base::diagnostic::Problem;
 use crate::document::Link;
 use crate::document::markdown;

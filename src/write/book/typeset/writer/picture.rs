@@ -14,6 +14,7 @@ use crate::base::url;
 use crate::document::diagram;
 use crate::document::tree::{Code, Element, Node};
 use crate::site::Target;
+use crate::write::book::sizes::Sizes;
 use crate::write::book::typeset::Typesetter;
 use crate::write::book::typeset::script::Quoted;
 use crate::write::book::typeset::tags::Role;
@@ -56,7 +57,7 @@ impl Writer<'_> {
         let name = if written.starts_with("data:") { "data:" } else { written };
         let label = description(image);
         if let Some(decoded) = self.load(written, name, image.offset) {
-            return self.show(resized(decoded, image), label, is_alone);
+            return self.show(resized(decoded, image, self.typesetter.sizes), label, is_alone);
         }
         self.stand_in(label.unwrap_or(url::file_name(name)), written, image.offset);
     }
@@ -65,8 +66,8 @@ impl Writer<'_> {
     fn load(&mut self, written: &str, name: &str, offset: usize) -> Option<Decoded> {
         let Typesetter { book, input, cache, .. } = self.typesetter;
         let target = self.target(written, true, offset);
-        let bytes = match (written.strip_prefix("data:"), book.image(&target), &target) {
-            (Some(data), ..) => data_bytes(data),
+        let bytes = match (svg::data(written), book.image(&target), &target) {
+            (Some(bytes), ..) => bytes,
             // What is wrong with the file is reported when the site's copy is made.
             (_, Some(asset), _) => web::asset_bytes(&book.site, asset, input, cache).ok()?,
             (.., Target::Elsewhere(_)) => {
@@ -95,21 +96,11 @@ impl Writer<'_> {
 
     /// An `<svg>` in the page. It is read from the page's text, as the tree has lost its capitals.
     pub(super) fn drawing(&mut self, svg: &Element) {
-        const NAMESPACES: [(&str, &str); 2] = [
-            ("xmlns=", "\"http://www.w3.org/2000/svg\""),
-            ("xmlns:xlink=", "\"http://www.w3.org/1999/xlink\""),
-        ];
         // One that only shows a symbol from elsewhere is an ornament of the theme.
         if only_child(svg).is_some_and(|child| child.tag == "use") {
             return;
         }
-        let source = self.source_from(svg.offset).and_then(|text| {
-            let text = text.strip_prefix("<svg")?;
-            let inside = &text[..text.find("</svg>")?];
-            let missing = NAMESPACES.into_iter().filter(|(name, _)| !inside.contains(name));
-            let missing: String = missing.flat_map(|(name, value)| [" ", name, value]).collect();
-            Some(format!("<svg{missing}{inside}</svg>"))
-        });
+        let source = self.source_from(svg.offset).and_then(svg::standing_alone);
         let source = source.or_else(|| icon_source(svg));
         let source = source.ok_or_else(|| "it is not written in one piece".to_owned());
         match source.and_then(|source| self.decode(source.into_bytes())) {
@@ -152,7 +143,7 @@ impl Writer<'_> {
         if memchr::memmem::find(&bytes, b"<svg").is_none() {
             return Err("its format is not known".into());
         }
-        check_embedded_images(&bytes)?;
+        svg::check_embedded_images(&bytes)?;
         let resources = &self.typesetter.resources;
         let renamed = str::from_utf8(&bytes)
             .map(|text| svg::with_installed_fonts(text, &|name| resources.has_font(name)));
@@ -191,20 +182,6 @@ impl Writer<'_> {
     }
 }
 
-/// Refuses an SVG with a damaged or huge image inside, which would stop the whole PDF.
-fn check_embedded_images(svg: &[u8]) -> Result<(), String> {
-    let text = String::from_utf8_lossy(svg);
-    for value in text.split(['"', '\'']).filter_map(|value| value.strip_prefix("data:")) {
-        // Editors wrap these lines, and write each line ending as an entity.
-        let bytes =
-            data_bytes(&value.replace("&#10;", "").replace("&#xA;", "").replace("&#13;", ""));
-        if Raster::detect(&bytes) {
-            Raster::new(bytes).map_err(|reason| format!("it holds an image, and {reason}"))?;
-        }
-    }
-    Ok(())
-}
-
 /// What an image says to someone who cannot see it.
 fn description(image: &Element) -> Option<&str> {
     let texts =
@@ -219,44 +196,34 @@ fn diagram_description(source: &str) -> &str {
 }
 
 /// A picture at the size that the author asks for, in its own proportions.
-fn resized(decoded: Decoded, image: &Element) -> Decoded {
-    /// The pixels of a column of text, which is what a percentage is a share of.
-    const COLUMN: f64 = 700.0;
-
-    let asked = |name| {
-        let written = style(image, name).or_else(|| image.attributes.get(name))?;
-        let pixels = match written.strip_suffix('%') {
-            Some(share) if name == "width" => share.parse::<f64>().ok()? / 100.0 * COLUMN,
-            _ => written.trim_end_matches("px").parse().ok()?,
-        };
-        (1.0..1e5).contains(&pixels).then_some(pixels)
-    };
+fn resized(decoded: Decoded, image: &Element, sizes: &Sizes) -> Decoded {
     let Decoded { width, height, .. } = decoded;
-    let scale =
-        asked("width").map(|asked| asked / width).or(asked("height").map(|asked| asked / height));
-    let scale = scale.unwrap_or(1.0);
+    // How much the picture must grow for `side` to be what `property` says.
+    let factor = |property: &str, side: f64| {
+        let of_class = || sizes.get(property, |class| image.attributes.has_class(class));
+        let written = style(image, property).or_else(of_class);
+        let written = written.or_else(|| image.attributes.get(property))?;
+        Some(pixels(written, property.ends_with("width"))? / side)
+    };
+    let asked = factor("width", width).or(factor("height", height)).unwrap_or(1.0);
+    let limits = [factor("max-width", width), factor("max-height", height)];
+    let scale = limits.into_iter().flatten().fold(asked, f64::min);
     Decoded { width: width * scale, height: height * scale, ..decoded }
 }
 
-/// The bytes of a `data:` URL, from after its scheme.
-fn data_bytes(data: &str) -> Vec<u8> {
-    let (kind, data) = data.split_once(',').unwrap_or_default();
-    let data = url::decode(data);
-    if kind.ends_with(";base64") { base64(&data) } else { data.as_bytes().into() }
-}
+/// A length of CSS or of an attribute.
+fn pixels(written: &str, is_width: bool) -> Option<f64> {
+    /// The pixels of a column of text, which is what a percentage is a share of.
+    const COLUMN: f64 = 700.0;
 
-/// Decodes base 64, and skips whatever is not a digit of it.
-fn base64(text: &str) -> Vec<u8> {
-    const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let (mut bytes, mut bits, mut count) = (Vec::new(), 0, 0);
-    for digit in text.chars().filter_map(|c| DIGITS.find(c)) {
-        (bits, count) = ((bits << 6 | digit) & 0xFFFF, count + 6);
-        if count >= 8 {
-            count -= 8;
-            bytes.push((bits >> count) as u8);
-        }
-    }
-    bytes
+    let number = written.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '%');
+    let unit = match &written[number.len()..] {
+        "" | "px" => 1.0,
+        "em" | "rem" => 16.0,
+        "%" if is_width => COLUMN / 100.0,
+        _ => return None,
+    };
+    Some(number.parse::<f64>().ok()? * unit).filter(|pixels| (1.0..1e5).contains(pixels))
 }
 
 /// An icon that trifold drew, and so is not in the page's text, at the size of a letter.
