@@ -52,3 +52,7 @@ pub const COLUMN_NAME_BYTES: u64 = 256 << 20;
 
 /// How many values one YAML file may hold once its aliases are expanded.
 pub const YAML_NODES: usize = 1_000_000;
+
+/// The bytes that one variable of a site's grammar may expand to, and how many contexts one of its
+/// contexts may include.
+pub const GRAMMAR_PART: usize = 100_000;

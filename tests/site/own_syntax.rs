@@ -89,3 +89,32 @@ fn a_grammar_in_the_theme_highlights_its_language() {
     site.write("_theme/syntaxes/kiln.sublime-syntax", GRAMMAR.replace("cool)", "cool"));
     site.build().fails(&["kiln.sublime-syntax", "cannot read this grammar"]);
 }
+
+#[test]
+fn a_grammar_that_would_crash_or_never_finish_is_refused() {
+    let doubled = (0..30).map(|n| format!("v{n}: '{{{{v{0}}}}}{{{{v{0}}}}}', ", n + 1));
+    let doubled = format!("{{ main: [] }}\nvariables: {{ {} }}", String::from_iter(doubled));
+    for (contexts, reason) in [
+        ("{ main: [include: a], a: [include: main] }", "the context `a` includes itself"),
+        ("{ main: [include: 'scope:source.kiln'] }", "the context `main` includes itself"),
+        (
+            "{ main: [{ match: '', set: a }], a: [{ match: '(?=\\S)', set: main }] }",
+            "`set` goes round",
+        ),
+        (
+            "{ main: [{ match: '', set: [main, a] }], a: [{ match: '', pop: true }] }",
+            "`set` goes round",
+        ),
+        ("{ main: [match: '{{a}}'] }\nvariables: { a: '{{a}}' }", "`a` is part of itself"),
+        (&doubled, "`v0` is part of itself, or is too long"),
+        ("{ main: [{ match: a, escape: 1 }] }", "`escape` needs a pattern"),
+        ("{ main: [{ match: a, push: [[]] }] }", "`push` is given no context"),
+        ("{ main: [match: 'a\\1'] }", "backref"),
+        ("{ main: [ }", "kiln.sublime-syntax:2"),
+    ] {
+        let grammar = format!("scope: source.kiln\ncontexts: {contexts}\n");
+        let site = Site::plain().file("index.md", "# Home\n\n```kiln\na\n```\n");
+        let built = site.file("_theme/syntaxes/kiln.sublime-syntax", grammar).build();
+        assert!(built.fails(&["kiln.sublime-syntax", reason]).has("index.html"));
+    }
+}

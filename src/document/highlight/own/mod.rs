@@ -1,17 +1,21 @@
 //! The grammars that a site brings for its own languages, as `.sublime-syntax` files.
 
+mod definition;
+mod endless;
+mod totals;
+
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
-use syntect::parsing::{SyntaxDefinition, SyntaxSet, SyntaxSetBuilder};
+use syntect::parsing::{SyntaxSet, SyntaxSetBuilder};
 
 use super::scanner::Scanner;
 use super::{Class, borrowed};
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::Digest;
 use crate::base::url;
-use crate::disk::input::Input;
+use crate::disk::input::{Found, Input};
 
 const EXTENSION: &str = "sublime-syntax";
 
@@ -27,21 +31,40 @@ impl Syntaxes {
     /// Reads those in `folder`. One that cannot be read is reported and left out.
     pub fn load(folder: &Path, input: &Input, faults: &mut Vec<Diagnostic>) -> Self {
         let keep = |path: &str, is_folder| is_folder || url::has_extension(path, &[EXTENSION]);
-        let (mut builder, mut texts) = (SyntaxSetBuilder::new(), Vec::new());
+        let mut files = Vec::new();
         for found in input.walk(folder, &keep, faults) {
-            let (name, _) = url::split_extension(url::file_name(&found.path));
-            let read = |text: String| {
-                Ok((definition(name, &text).map_err(|f| f.in_file(&found.file))?, text))
-            };
-            match input.text(&found.file).and_then(read) {
-                Ok((definition, text)) => {
-                    builder.add(definition);
-                    texts.push((name.to_owned(), text));
+            match input.text(&found.file) {
+                Ok(text) => files.push((found, text)),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        Self::of(&files, faults)
+    }
+
+    fn of(files: &[(Found, String)], faults: &mut Vec<Diagnostic>) -> Self {
+        let (mut definitions, mut origins) = (Vec::new(), Vec::new());
+        for (Found { path, file }, text) in files {
+            let (name, _) = url::split_extension(url::file_name(path));
+            match definition::read(name, text, file) {
+                Ok(definition) => {
+                    definitions.push(definition);
+                    origins.push(file);
                 }
                 Err(fault) => faults.push(fault),
             }
         }
-        Self { set: (!texts.is_empty()).then(|| builder.build().into()), key: Digest::of(&texts) }
+        while let Some((index, reason)) = endless::find(&definitions) {
+            definitions.remove(index);
+            let fault = Diagnostic::error(format!("this grammar would never finish: {reason}"));
+            faults.push(fault.in_file(origins.remove(index)).hint("break that circle"));
+        }
+        if definitions.is_empty() {
+            return Self::default();
+        }
+        let mut builder = SyntaxSetBuilder::new();
+        definitions.into_iter().for_each(|definition| builder.add(definition));
+        let texts = Vec::from_iter(files.iter().map(|(found, text)| (&found.path, text)));
+        Self { set: Some(builder.build().into()), key: Digest::of(&texts) }
     }
 
     /// As [`tokens`](super::tokens), with these grammars before all others.
@@ -55,26 +78,14 @@ impl Syntaxes {
     }
 }
 
-/// The grammar in the file called `name`, which also answers to that name.
-fn definition(name: &str, text: &str) -> Result<SyntaxDefinition> {
-    let mut definition = SyntaxDefinition::load_from_str(text, true, Some(name)).map_err(|error| {
-        Diagnostic::error(format!("cannot read this grammar: {error}"))
-            .hint("check it against Sublime Text's syntax format; `extends` and `branch` are not read")
-    })?;
-    definition.file_extensions.push(name.into());
-    Ok(definition)
-}
-
 /// Takes `text` as the rest of a grammar, and as code in that language. Panics unless the grammar
 /// is refused with a hint, or gives pieces that together are the code.
 #[cfg(any(test, fuzzing))]
 pub fn exercise(text: &str) {
-    let mut builder = SyntaxSetBuilder::new();
-    match definition("own", &format!("scope: source.own\n{text}")) {
-        Ok(definition) => builder.add(definition),
-        Err(fault) => return assert!(fault.hint.is_some()),
-    }
-    let syntaxes = Syntaxes { set: Some(builder.build().into()), ..Syntaxes::default() };
+    let (found, mut faults) =
+        (Found { path: "own".into(), file: Path::new("own").into() }, Vec::new());
+    let syntaxes = Syntaxes::of(&[(found, format!("scope: source.own\n{text}"))], &mut faults);
+    assert!(syntaxes.set.is_some() || faults[0].hint.is_some());
     let mut joined = String::new();
     syntaxes.tokens("own", text, &mut |_, piece| joined.push_str(piece));
     assert_eq!(joined, text);
