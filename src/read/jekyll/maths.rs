@@ -20,7 +20,9 @@ pub fn syntax(config: &Config, input: &Input) -> MathsSyntax {
     // A file that cannot be read is reported where it is included.
     let files = input.walk(&config.includes_folder(), &may_load_script, &mut Vec::new());
     let texts = files.iter().filter_map(|found| input.text(&found.file).ok());
-    of_includes(&texts.collect::<String>())
+    // An include may print the script's settings from `_config.yml`.
+    let settings = SCRIPTS.iter().flat_map(|name| config.get(name).entries());
+    of_includes(&String::from_iter(texts.chain(settings.filter_map(|(_, value)| value.to_text()))))
 }
 
 fn of_includes(html: &str) -> MathsSyntax {

@@ -74,7 +74,7 @@ pub fn marks(dialect: &Dialect) -> Vec<Marks<'_>> {
     };
     add(of_double_dollars, true, &[("$$", "$$")]);
     if has_single_dollars {
-        add(Rule::GitHub, false, &[("$", "$")]);
+        add(of_brackets.unwrap_or(Rule::GitHub), false, &[("$", "$")]);
     }
     if let Some(rule) = of_brackets {
         add(rule, true, &[(r"\\[", r"\\]")]);
@@ -98,7 +98,11 @@ impl Marks<'_> {
         let end = start + find_unescaped(rest, self.right)?;
         let (before, tex, after) =
             (&text[..at], &text[start..end], &text[end + self.right.len()..]);
-        let is_plausible = !self.is_doubtful() || is_not_money(before, tex, after);
+        let is_plausible = match self.rule {
+            _ if !self.is_doubtful() => true,
+            Rule::Script => is_not_two_prices(tex, after),
+            _ => is_not_money(before, tex, after),
+        };
         let outer = at..end + self.right.len();
         let inner = if self.rule == Rule::Environment { outer.clone() } else { start..end };
         (is_plausible && !tex.trim().is_empty()).then_some((inner, outer.end))
@@ -106,7 +110,7 @@ impl Marks<'_> {
 
     /// Whether these delimiters often stand for themselves.
     fn is_doubtful(&self) -> bool {
-        self.rule == Rule::GitHub && !self.display
+        self.left == "$" && self.rule != Rule::Katex
     }
 }
 
@@ -116,6 +120,12 @@ fn is_not_money(before: &str, tex: &str, after: &str) -> bool {
         && !tex.ends_with(|c: char| c.is_whitespace() || matches!(c, '/' | ':' | '(' | '-'))
         && !before.ends_with(|c: char| c.is_ascii_alphanumeric())
         && !after.starts_with(|c: char| c.is_ascii_alphanumeric() || "{(_$".contains(c))
+}
+
+/// A script pairs any two dollars, so its authors also write `$ x $` and `$n$th`.
+fn is_not_two_prices(tex: &str, after: &str) -> bool {
+    tex.starts_with(char::is_whitespace) == tex.ends_with(char::is_whitespace)
+        && !after.starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// The first `mark` that no backslash escapes.
@@ -144,7 +154,7 @@ impl Finder<'_> {
         let quoted = typed.strip_prefix('`').and_then(|tex| tex.strip_suffix('`'));
         let quoted = quoted.filter(|tex| marks.is_doubtful() && !tex.contains('`'));
         let is_whole = match marks.rule {
-            Rule::GitHub if !marks.display => {
+            _ if marks.is_doubtful() => {
                 overlap.ends_in_text && !overlap.cuts_link && overlap.has_code == quoted.is_some()
             }
             Rule::Katex | Rule::Kramdown => !overlap.ends_in_code,
