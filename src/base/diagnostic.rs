@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::base::boundary;
 use crate::base::digest::Digest;
@@ -209,7 +210,8 @@ pub(crate) fn closest<'a>(
     if wrong.len() > LONGEST {
         return None;
     }
-    let wrong = wrong.to_lowercase();
+    // Full-width letters become the usual ones.
+    let wrong = String::from_iter(wrong.nfkc()).to_lowercase();
     let slack = (wrong.chars().count() / 3).clamp(1, 4);
     known
         .into_iter()

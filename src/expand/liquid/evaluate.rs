@@ -232,7 +232,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn path(&mut self, keys: &[Key]) -> Flow<Value> {
+    pub fn path(&mut self, keys: &[Key]) -> Flow<Value> {
         let (mut value, keys) = match keys {
             [Key::Name(name), keys @ ..] if name == "forloop" || name == "tablerowloop" => {
                 self.meter.charge(Work::ReadItem, keys.len())?;

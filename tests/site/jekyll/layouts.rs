@@ -222,10 +222,12 @@ fn a_misspelt_layout_is_reported_once() {
         .page("c.md", "layout: defaults", "")
         .page("d.md", "layout: splash", "")
         .page("e.md", "layout: recipe", "")
+        .page("f.md", "layout: ｒｅｃｉｐｅ", "")
         .build()
         .reports(&["a.md:3", "no layout `Recipe`", "did you mean `recipe`?"])
-        .reports(&["defaults.html", "no layout `recipes`"]);
-    assert_eq!(built.report.diagnostics().len(), 2);
+        .reports(&["defaults.html", "no layout `recipes`"])
+        .reports(&["f.md:2", "did you mean `recipe`?"]);
+    assert_eq!(built.report.diagnostics().len(), 3);
 }
 
 #[test]

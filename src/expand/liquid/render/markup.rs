@@ -34,7 +34,9 @@ impl Render<'_> {
         self.is_in_listing = was_in_listing;
         let code = code?;
         self.evaluator.meter.charge(Work::ReadByte, code.len())?;
-        let code = code.trim_start_matches('\n').trim_ascii_end();
+        // Blank lines go, with any spaces after the tag, and the first line's indentation stays.
+        let blank = &code[..code.len() - code.trim_ascii_start().len()];
+        let code = code[blank.rfind('\n').map_or(0, |end| end + 1)..].trim_ascii_end();
         let before = self.output.as_str();
         Ok(match self.prints_markdown() && (before.is_empty() || before.ends_with("\n\n")) {
             true => fence(listing, code).into(),

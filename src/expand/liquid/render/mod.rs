@@ -169,6 +169,7 @@ impl Render<'_> {
         let value = self.evaluator.pipeline(pipeline)?;
         if value.is_nil() {
             self.note_nil(pipeline, file, line);
+            self.check_case(pipeline, file, line)?;
         }
         // Content that was captured or handed on, and not changed, is as good as a plain one.
         let host = self.evaluator.host;

@@ -1,5 +1,5 @@
-//! Notices samples of other template languages, such as `${{ secrets.KEY }}`, which Liquid takes
-//! for its own variables and so prints as nothing.
+//! Notices the outputs that print nothing by mistake: a key in the wrong case, and samples of other
+//! template languages, such as `${{ secrets.KEY }}`, which Liquid takes for its own variables.
 
 use std::iter;
 use std::path::Path;
@@ -8,7 +8,8 @@ use std::sync::Arc;
 use super::Render;
 use crate::base::diagnostic::{Diagnostic, Location};
 use crate::document::markdown::source::code_ranges;
-use crate::expand::liquid::expression::Pipeline;
+use crate::expand::liquid::Flow;
+use crate::expand::liquid::expression::{Key, Operand, Pipeline};
 use crate::expand::liquid::template::{RAW_HINT, Template};
 
 /// Jekyll's own variables, each of which is nil in some places.
@@ -42,6 +43,33 @@ impl Render<'_> {
             let offset = offset.filter(|_| !is_sample);
             self.vanished.push(Vanished { name: name.into(), place, offset });
         }
+    }
+
+    /// Warns of an output whose value was nil, if its last key exists in other capitals, as when a
+    /// spreadsheet has renamed a column.
+    pub(super) fn check_case(
+        &mut self,
+        pipeline: &Pipeline,
+        file: &Arc<Path>,
+        line: usize,
+    ) -> Flow {
+        /// A record has few keys, and a bound keeps a loop over a large table linear.
+        const MOST_KEYS: usize = 100;
+
+        let Operand::Path(keys) = &pipeline.input else { return Ok(()) };
+        let [above @ .., Key::Name(name)] = &keys[..] else { return Ok(()) };
+        let record = self.evaluator.path(above)?;
+        let mut known = record.entries().take(MOST_KEYS).map(|(key, _)| key);
+        if record.as_map().is_some_and(|map| !map.contains_key(name))
+            && let Some(meant) = known.find(|key| key.eq_ignore_ascii_case(name))
+        {
+            let fault = Diagnostic::warning(format!(
+                "this prints nothing: the key is `{meant}`, not `{name}`"
+            ));
+            let hint = "give both the same capitals";
+            self.evaluator.report(fault.at(Location::line(file, line)).hint(hint));
+        }
+        Ok(())
     }
 
     /// Warns of the first that vanished from code, once all of `template` has been run.
