@@ -49,10 +49,12 @@ pub fn hint(package: &Package, enabled: &[String], fell_back: bool) -> Option<St
              item needs one, link to it by its URL, and list that in `allow-links`"
         ));
     }
-    let gated = "if it needs a feature, list that under `[package.metadata.docs.rs]`";
-    let for_docs_rs = "if it is under `#[cfg(docsrs)]`, make that `#[cfg(doc)]`";
-    let hints =
-        [(!off.is_empty(), gated), (package.metadata.to_string().contains("docsrs"), for_docs_rs)];
-    let hints = Vec::from_iter(hints.iter().filter(|(applies, _)| *applies).map(|(_, hint)| *hint));
+    let mut hints = Vec::new();
+    if !off.is_empty() {
+        hints.push("if it needs a feature, list that under `[package.metadata.docs.rs]`");
+    }
+    if package.metadata.to_string().contains("docsrs") {
+        hints.push("if it is under `#[cfg(docsrs)]`, make that `#[cfg(doc)]`");
+    }
     (!hints.is_empty()).then(|| hints.join("; "))
 }

@@ -78,9 +78,13 @@ pub fn parse(text: &str, dialect: &Dialect) -> Parse {
 ///
 /// All parts grow one tree, so an element may open before the Markdown and close after it.
 pub fn parse_page(text: &Text, is_html: bool, dialect: &Dialect) -> Parse {
-    if is_html {
-        return parse_html(text.as_str());
-    }
+    let parse = if is_html { parse_html(text.as_str()) } else { parse_parts(text, dialect) };
+    let mut parse = Parse { layout: text.html_parts().into(), ..parse };
+    layout::hide_outlines(&mut parse.root, &parse.layout);
+    parse
+}
+
+fn parse_parts(text: &Text, dialect: &Dialect) -> Parse {
     let mut builder = Builder::new(dialect);
     if builder.has_room_for(text.as_str()) {
         for (range, is_html) in text.parts() {
@@ -89,9 +93,7 @@ pub fn parse_page(text: &Text, is_html: bool, dialect: &Dialect) -> Parse {
             read(&mut builder, &text.as_str()[range.clone()], range.start);
         }
     }
-    let mut parse = Parse { layout: text.html_parts().into(), ..builder.finish() };
-    layout::hide_outlines(&mut parse.root, &parse.layout);
-    parse
+    builder.finish()
 }
 
 /// Parses a page of HTML, in which nothing is Markdown.

@@ -40,10 +40,7 @@ impl Sizes {
     }
 
     fn read(&mut self, css: &str) {
-        let mut parts = css.split("/*");
-        let first = parts.next().unwrap_or_default();
-        let css = first.to_owned()
-            + &String::from_iter(parts.filter_map(|part| Some(part.split_once("*/")?.1)));
+        let css = without_comments(css);
         let (mut depth, mut selectors) = (0_usize, "");
         for piece in css.split_inclusive(['{', '}']) {
             if let Some(head) = piece.strip_suffix('{') {
@@ -57,14 +54,24 @@ impl Sizes {
     }
 
     fn add(&mut self, selectors: &str, block: &str) {
+        /// No plain length has more bytes, and each of the selectors gets a copy.
+        const LONGEST: usize = 20;
+
         for property in PROPERTIES {
-            let Some(value) = declared(block, property).filter(|value| value.len() < 20) else {
+            let Some(value) = declared(block, property).filter(|value| value.len() <= LONGEST)
+            else {
                 continue;
             };
             let classes = selectors.split(',').filter_map(class_of_picture);
             self.0.extend(classes.map(|class| (class.into(), property, value.into())));
         }
     }
+}
+
+fn without_comments(css: &str) -> String {
+    let mut parts = css.split("/*");
+    let first = parts.next();
+    first.into_iter().chain(parts.filter_map(|part| Some(part.split_once("*/")?.1))).collect()
 }
 
 /// The value that a list of declarations gives to `property`.
@@ -86,7 +93,8 @@ fn class_of_picture(selector: &str) -> Option<&str> {
 pub fn exercise(css: &str) {
     let mut sizes = Sizes::default();
     sizes.read(css);
-    let is_typed = |part: &str| css.contains("/*") || css.contains(part);
+    let rules = without_comments(css);
+    let is_typed = |part: &str| rules.contains(part);
     assert!(
         sizes.0.iter().all(|(class, _, value)| is_typed(class) && is_typed(value)),
         "{sizes:?}"

@@ -247,9 +247,10 @@ fn a_page_is_described_by_its_own_words_before_its_layout_s() {
     let site = Site::jekyll("")
         .file("_layouts/pot.html", "<p>A pot.</p><div><main>{{ content }}</main></div>")
         .page("a.md", "layout: pot", "> Quoted.\n\nA jug. It pours.")
-        .page("b.md", "layout: pot", "");
+        .page("b.md", "layout: pot", "")
+        .page("c.html", "layout: pot", "<p>A mug.</p>");
     let built = site.build().clean();
-    for (page, words) in [("a.html", "A jug."), ("b.html", "A pot.")] {
+    for (page, words) in [("a.html", "A jug."), ("b.html", "A pot."), ("c.html", "A mug.")] {
         assert!(built.html(page).contains(&format!("name=\"description\" content=\"{words}\"")));
     }
 }

@@ -27,7 +27,10 @@ pub fn standing_alone(html: &str) -> Option<String> {
     let rest = html.strip_prefix("<svg")?;
     let mut depth = 1;
     let is_end = |&(at, _): &(usize, &str)| {
-        depth += i32::from(rest[..at].ends_with('<')) - i32::from(rest[..at].ends_with("</"));
+        let (before, after) = (&rest[..at], &rest[at + "svg".len()..]);
+        if after.starts_with(|c: char| c == '>' || c.is_whitespace()) {
+            depth += i32::from(before.ends_with('<')) - i32::from(before.ends_with("</"));
+        }
         depth == 0
     };
     let inside = rest[..rest.match_indices("svg").find(is_end)?.0].strip_suffix("</")?;
@@ -72,7 +75,7 @@ pub fn with_installed_fonts(svg: &str, is_installed: &dyn Fn(&str) -> bool) -> S
         // Text that names no font is in a browser's default one.
         if !has_root && let Some(attributes) = markup.strip_prefix("svg") {
             has_root = true;
-            if attributes.starts_with(char::is_whitespace) && !attributes.contains("font") {
+            if attributes.starts_with(char::is_whitespace) && !piece.contains("font") {
                 out.extend(["svg font-family=\"", families[0], "\""]);
                 markup = attributes;
             }
@@ -134,10 +137,10 @@ pub fn exercise(text: &str) {
 mod tests {
     #[test]
     fn a_drawing_ends_at_its_own_end_tag_and_declares_its_names() {
-        let html = "<svg class='svg'><svg xmlns='a'></svg></svg> and <svg></svg>";
+        let html = "<svg class='svg'><svg xmlns='a'><svg:g/></svg></svg> and <svg></svg>";
         let drawing = super::standing_alone(html).unwrap();
         assert!(drawing.starts_with("<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink="));
-        assert!(drawing.ends_with(" class='svg'><svg xmlns='a'></svg></svg>"), "{drawing}");
+        assert!(drawing.ends_with(" class='svg'><svg xmlns='a'><svg:g/></svg></svg>"), "{drawing}");
     }
 
     #[test]
@@ -156,6 +159,7 @@ mod tests {
                 r#"<g style="fill:red;font-family:&quot;Courier New&quot;"/>"#,
                 r#"<g style="fill:red;font-family:&quot;Liberation Mono&quot;"/>"#,
             ),
+            ("<svg id='>' font-family='a'/>", "<svg id='>' font-family='a'/>"),
             (
                 "<svg id='a'><svg id='b'/></svg>",
                 "<svg font-family=\"Liberation Serif\" id='a'><svg id='b'/></svg>",
