@@ -2,7 +2,7 @@
 
 use super::write::Writer;
 use crate::base::diagnostic::Problem;
-use crate::document::markdown::WriteHtml;
+use crate::document::markdown::{MathsSyntax, WriteHtml};
 use crate::document::maths::mathml;
 use crate::document::tree::Maths;
 
@@ -36,8 +36,15 @@ impl Writer {
         let message = format!("cannot typeset this formula: {reason}");
         let hint = "correct the TeX, or write `\\$` for a dollar sign";
         self.facts.problems.push(Problem::warning(maths.offset, message, hint));
-        self.out().push_str("<code class=\"maths-source\">");
+        // A site's own script may know the command, and looks only outside code.
+        let (tag, left, right) = match self.maths_syntax {
+            MathsSyntax::KramdownAndScript { .. } if maths.display => ("span", "$$", "$$"),
+            MathsSyntax::KramdownAndScript { has_single_dollars: true } => ("span", "$", "$"),
+            MathsSyntax::KramdownAndScript { .. } => ("span", r"\(", r"\)"),
+            _ => ("code", "", ""),
+        };
+        self.out().extend(["<", tag, " class=\"maths-source\">", left]);
         self.text(&maths.tex);
-        self.out().push_str("</code>");
+        self.out().extend([right, "</", tag, ">"]);
     }
 }

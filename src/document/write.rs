@@ -3,7 +3,7 @@
 use super::urls::Syntax;
 use super::{Document, ExampleRules, Facts, Heading, Hole, Link, description};
 use crate::base::{escape, url};
-use crate::document::markdown::{self, Dialect, Parse, Reference, WriteHtml};
+use crate::document::markdown::{self, Dialect, MathsSyntax, Parse, Reference, WriteHtml};
 use crate::document::maths::Formulas;
 use crate::document::tree::{Attributes, Code, Element, Maths, Node};
 
@@ -15,8 +15,9 @@ pub fn document(parse: Parse, dialect: &Dialect) -> (Facts, Document) {
     let description = description::first_sentence(&parse);
     let facts = Facts { description, problems: parse.problems, ..Facts::default() };
     let (document, formulas) = (Document::default(), Formulas::new(&parse.root, &dialect.macros));
-    let examples = dialect.examples.clone();
-    let mut writer = Writer { examples, facts, document, is_quiet: false, diagrams: 0, formulas };
+    let (examples, maths_syntax) = (dialect.examples.clone(), dialect.maths);
+    let mut writer =
+        Writer { examples, facts, document, is_quiet: false, diagrams: 0, formulas, maths_syntax };
     writer.nodes(&parse.root.children);
 
     let Writer { mut facts, mut document, .. } = writer;
@@ -43,6 +44,7 @@ pub struct Writer {
     /// How many diagrams have been drawn.
     pub diagrams: usize,
     pub formulas: Formulas,
+    pub maths_syntax: MathsSyntax,
 }
 
 impl WriteHtml for Writer {

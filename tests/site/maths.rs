@@ -42,3 +42,11 @@ fn what_a_jekyll_site_s_own_script_would_typeset_is_typeset() {
         assert_eq!(letters.iter().filter(|&&is_maths| is_maths).count(), formulas, "{article}");
     }
 }
+
+#[test]
+fn a_formula_that_only_the_site_s_script_knows_is_left_to_it() {
+    let script = "<script src=\"https://example.org/MathJax.js\"></script>";
+    let site = Site::jekyll("").file("_includes/head_custom.html", script);
+    let built = site.page("a.md", "", r"So $$\RR<$$.").build().reports(&["a.md:", "RR`"]);
+    assert!(built.article("a.html").contains(r#"<span class="maths-source">\(\RR&lt;\)</span>"#));
+}
