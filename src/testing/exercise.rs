@@ -71,7 +71,7 @@ pub const PARSERS: [Parser; 13] = [
         name: "files",
         run: files::all,
         pieces: "\"·'·,·;·\t·sep=·\n·\n· ·url(·)·@import ·/*·*/·//·\\·{·}·#{·!·@for·<a href=·<img srcset=·<style>·>·/a·aB·_·::·+·é·窑·\
-                 ---\n·+++\n·a: ·a = 1·&a ·*a·- ·  ·1. ·# ·[a]·[·](·(a.md)·()·#·%20·../·`·de\n·listing\n·results_few\n·{count}·{number}·[build-dependencies]·__·1e999·null",
+                 ---\n·+++\n·a: ·a = 1·&a ·*a·- ·  ·1. ·# ·[a]·[·](·(a.md)·()·#·%20·../·`·de\n·listing\n·results_few\n·{count}·{number}·[build-dependencies]·__·1e999·null·macros: {",
     },
     Parser {
         name: "records",

@@ -32,14 +32,29 @@ fn what_a_jekyll_site_s_own_script_would_typeset_is_typeset() {
     let script = "<script src=\"https://example.org/MathJax.js\"></script>";
     let with_dollars = format!("<script>options = [['$', '$']]</script>{script}");
     for (name, html, formulas) in [
-        ("head_custom.html", "<!-- No MathJax here. --><script>a('$')</script>", 0),
-        ("head_custom.html", script, 2),
-        ("vendor/mathjax.html", &with_dollars, 3),
+        ("_includes/head_custom.html", "<!-- No MathJax here. --><script>a('$')</script>", 0),
+        ("_includes/head_custom.html", script, 2),
+        ("_includes/vendor/MathJax.html", &with_dollars, 3),
+        ("_layouts/lecture.html", script, 2),
     ] {
-        let site = Site::jekyll("").file(&format!("_includes/{name}"), html).page("a.md", "", page);
+        let site = Site::jekyll("").file(name, html).page("a.md", "", page);
         let article = site.build().clean().article("a.html");
         let letters = ["a", "b", "c"].map(|letter| article.contains(&format!("<mi>{letter}</mi>")));
         assert_eq!(letters.iter().filter(|&&is_maths| is_maths).count(), formulas, "{article}");
+    }
+}
+
+#[test]
+fn the_macros_in_a_script_s_settings_apply() {
+    let script = r#"<script>MathJax = { tex: { macros: { Re: ["\\sqrt{#1}", 1] } } }</script>"#;
+    let jekyll = Site::jekyll("").file("_includes/head_custom.html", script);
+    let book = Site::book("[output.html]\nmathjax-support = true\n", "- [A](a.md)\n");
+    for site in [
+        jekyll.page("a.md", "", r"$$\Re x$$"),
+        book.file("../theme/head.hbs", script).file("a.md", r"$$\Re x$$"),
+    ] {
+        let article = site.build().clean().article("a.html");
+        assert!(article.contains("<msqrt>"), "{article}");
     }
 }
 

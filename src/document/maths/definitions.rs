@@ -17,4 +17,10 @@ impl Definitions {
     pub fn define(&mut self, name: &str, body: &str) {
         Arc::make_mut(&mut self.macros).insert(name.into(), body.into());
     }
+
+    /// How many arguments a macro's body refers to.
+    pub(super) fn parameters(body: &str) -> usize {
+        let body = body.replace("##", "");
+        (1..=9).take_while(|number| body.contains(&format!("#{number}"))).count()
+    }
 }

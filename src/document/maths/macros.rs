@@ -107,8 +107,7 @@ fn from_text(body: Arc<str>) -> MacroDefinition {
             tokens.push(token);
         }
         tokens.reverse();
-        let parameters = body.replace("##", "");
-        let num_args = (1..=9).take_while(|n| parameters.contains(&format!("#{n}"))).count();
+        let num_args = Definitions::parameters(&body);
         expand(context, &MacroExpansion { tokens, num_args, ..MacroExpansion::default() }, None)
     }))
 }

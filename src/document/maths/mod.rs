@@ -17,6 +17,7 @@ pub mod mathml;
 pub mod model;
 mod numbers;
 mod parse;
+mod script;
 mod spacing;
 mod symbols;
 #[cfg(test)]
@@ -29,6 +30,8 @@ pub use self::definitions::Definitions;
 use self::model::Formula;
 use self::numbers::Numbers;
 use self::parse::TexParser;
+#[cfg(any(test, fuzzing))]
+pub use self::script::exercise as exercise_script;
 #[cfg(feature = "pdf")]
 pub use self::width::width;
 use crate::document::tree::{Element, Maths, Node};

@@ -111,6 +111,10 @@ impl Config {
         self.subfolder(self.get("includes_dir"), "_includes")
     }
 
+    pub fn layouts_folder(&self) -> PathBuf {
+        self.subfolder(self.get("layouts_dir"), "_layouts")
+    }
+
     pub fn sass_folder(&self) -> PathBuf {
         self.subfolder(self.get("sass").get("sass_dir"), "_sass")
     }

@@ -58,11 +58,10 @@ pub enum End<'a> {
 
 impl Layouts {
     pub fn read(config: &Config, includes: &Includes, input: &Input) -> Self {
-        let folder = config.subfolder(config.get("layouts_dir"), "_layouts");
         let is_wanted = |path: &str, _| !url::file_name(path).starts_with('.');
         let mut layouts = HashMap::default();
         // A file that cannot be read is reported by the pages that use it.
-        for found in input.walk(&folder, &is_wanted, &mut Vec::new()) {
+        for found in input.walk(&config.layouts_folder(), &is_wanted, &mut Vec::new()) {
             let name = url::split_extension(&found.path).0;
             if !AROUND_THE_FRAME.contains(&name) && !found.path.ends_with('~') {
                 layouts.insert(name.into(), Layout::read(&found, includes, input));

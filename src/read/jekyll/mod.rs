@@ -36,6 +36,7 @@ use crate::base::url;
 use crate::base::value::Yaml;
 use crate::disk::input::Input;
 use crate::document::markdown::{Dialect, MathsSyntax};
+use crate::document::maths::Definitions;
 use crate::project::settings::Settings;
 
 /// The files that mark a folder as such a site.
@@ -46,6 +47,7 @@ pub struct Site {
     config: Arc<Config>,
     customs: Customs,
     maths: MathsSyntax,
+    macros: Definitions,
 }
 
 impl Site {
@@ -54,8 +56,8 @@ impl Site {
         let config = Config::read(root, input, faults)?;
         faults.extend(permalink::check_style(&config));
         let customs = Customs::find(&config, input, faults);
-        let maths = maths::syntax(&config, input);
-        Ok(Self { config: Arc::new(config), customs, maths })
+        let (maths, macros) = maths::find(&config, input);
+        Ok(Self { config: Arc::new(config), customs, maths, macros })
     }
 }
 
@@ -65,7 +67,7 @@ impl Format for Site {
     }
 
     fn dialect(&self) -> Dialect {
-        Dialect { maths: self.maths, ..self.config.dialect() }
+        Dialect { maths: self.maths, macros: self.macros.clone(), ..self.config.dialect() }
     }
 
     fn yaml(&self) -> Yaml {

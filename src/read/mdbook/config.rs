@@ -46,7 +46,7 @@ impl Config {
         let build = folder(table.get("build").get("build-dir"), "book");
 
         let locate = |key: &str| value::locate_toml_key(&file, &text, 0, key);
-        let macros = plugins::macros(&table, root, input)
+        let macros = plugins::macros(&table, root, &theme, input)
             .map_err(|fault| faults.push(fault.at(locate("macros"))))
             .unwrap_or_default();
         plugins::warn_of_unknown(&table, allowed, &locate, faults);

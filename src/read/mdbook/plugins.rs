@@ -111,10 +111,21 @@ pub fn katex(config: &Value) -> Option<Katex> {
     })
 }
 
-/// What katex's settings say of all formulas. Its file has a macro on each line, as `\name:body`.
-pub fn macros(config: &Value, root: &Path, input: &Input) -> Result<Definitions> {
-    let settings = config.get("preprocessor").get("katex");
+/// What the settings of MathJax and katex say of all formulas. The first are in the book's scripts.
+/// The second name a file with a macro on each line, as `\name:body`.
+pub fn macros(config: &Value, root: &Path, theme: &Path, input: &Input) -> Result<Definitions> {
     let mut definitions = Definitions::default();
+    let html = config.get("output").get("html");
+    if html.get("mathjax-support").as_bool() == Some(true) {
+        let listed = html.get("additional-js").texts().into_iter().map(|path| root.join(path));
+        // A file that cannot be read is reported where it is published.
+        for file in listed.chain(["head.hbs", "index.hbs"].map(|name| theme.join(name))) {
+            if let Ok(Some(script)) = input.optional_text(&file) {
+                definitions.define_from_script(&script);
+            }
+        }
+    }
+    let settings = config.get("preprocessor").get("katex");
     definitions.has_numbers_left = settings.get("leqno").as_bool() == Some(true);
     definitions.is_flush_left = settings.get("fleqn").as_bool() == Some(true);
     if let Some(path) = settings.get("macros").as_str() {

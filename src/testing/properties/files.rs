@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::base::value::Yaml;
 use crate::base::words::{OwnWord, Words};
+use crate::document::maths;
 use crate::read::{self, Manuscript};
 use crate::write::{search, web};
 
@@ -13,6 +14,7 @@ pub fn all(text: &str) {
     summary(text);
     own_word(text);
     read::exercise_variable(text);
+    maths::exercise_script(text);
     web::exercise(text);
     search::split_words(text, |word, _| assert!(!word.is_empty() && str::from_utf8(word).is_ok()));
     #[cfg(feature = "cli")]
