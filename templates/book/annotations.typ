@@ -33,7 +33,9 @@
 #let page-reference(number) = {
   let word = words.page_reference
   if not word.starts-with("（") { " " }
-  box(text(number-width: "tabular", kerning: false, numbered-as(word, numeral(number))))
+  // The digits alone: without kerning, Typst reverses right-to-left text in some fonts.
+  show regex("\\d+"): set text(number-width: "tabular", kerning: false)
+  box(numbered-as(word, numeral(number)))
 }
 
 // Where a link to the web leads, in a book for print: in a note, or in brackets if it is in one.
