@@ -119,9 +119,8 @@ fn new_command(
 ) -> Result<Expanded, ParseError> {
     let unfinished = |_| refuse("a definition is not finished");
     eat(context, "*")?;
-    let [name] = &context.consume_arg(None).map_err(unfinished)?.tokens[..] else {
-        return Err(refuse("expected the name of a command to define"));
-    };
+    let name = command_name(&context.consume_arg(None).map_err(unfinished)?.tokens)
+        .ok_or_else(|| refuse("expected the name of a command to define"))?;
     let num_args = match optional(context).map_err(unfinished)?.as_deref() {
         None => Some(0),
         Some([digit]) => digit.text.parse().ok(),
@@ -130,11 +129,18 @@ fn new_command(
     let num_args = num_args.ok_or_else(|| refuse("expected a number of arguments from 0 to 9"))?;
     let default = optional(context).map_err(unfinished)?;
     let tokens = context.consume_arg(None).map_err(unfinished)?.tokens;
-    if may_replace || !context.is_defined(&name.text) {
+    if may_replace || !context.is_defined(&name) {
         let body = MacroExpansion { tokens, num_args, ..MacroExpansion::default() };
-        context.macros_mut().set(&name.text, Some(function(body, default)), false);
+        context.macros_mut().set(&name, Some(function(body, default)), false);
     }
     Ok(Expanded::Empty)
+}
+
+/// As in MathJax, a name of letters needs no backslash.
+fn command_name(tokens: &[Token]) -> Option<String> {
+    let name: String = tokens.iter().rev().map(|token| &*token.text).collect();
+    let is_bare = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+    if is_bare { Some(format!(r"\{name}")) } else { (tokens.len() == 1).then_some(name) }
 }
 
 fn function(body: MacroExpansion, default: Option<Vec<Token>>) -> MacroDefinition {

@@ -132,9 +132,11 @@ fn with_known_environments(tex: &str) -> Option<String> {
     (rewritten != tex).then_some(rewritten)
 }
 
-/// `tex` in KaTeX's terms, if it has a bare `_` or `%` in `\text` or one of its fonts, such as
+/// `tex` in KaTeX's terms, if it has a bare `_`, `%` or `#` in `\text` or one of its fonts, such as
 /// `\textsf`. MathJax shows those as typed.
 fn with_text_escaped(tex: &str) -> Option<String> {
+    let has_parameters = Definitions::parameters(tex) > 0;
+    let marks = if has_parameters { "_%" } else { "_%#" };
     let mut parts = tex.split(r"\text");
     let mut rewritten = parts.next()?.to_owned();
     for part in parts {
@@ -142,7 +144,8 @@ fn with_text_escaped(tex: &str) -> Option<String> {
         // Whatever follows one of these may be maths again.
         let end = part.find(['}', '$', '\\']).filter(|_| is_text);
         let (words, rest) = part.split_at(end.unwrap_or(0));
-        rewritten.extend([r"\text", &words.replace('_', r"\_").replace('%', r"\%"), rest]);
+        let escape = |words: String, mark| words.replace(mark, &format!(r"\{mark}"));
+        rewritten.extend([r"\text", &marks.chars().fold(words.into(), escape), rest]);
     }
     (rewritten != tex).then_some(rewritten)
 }

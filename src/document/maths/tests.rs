@@ -150,6 +150,7 @@ fn macros_expand() {
     for (with, without) in [
         (r"\newcommand{\sq}[1]{#1^2}\sq{x}", "x^2"),
         (r"\newcommand\pow[2][2]{#2^#1}\pow x \pow[3]y", "x^2 y^3"),
+        (r"\newcommand{sq}{x^2}\sq", "x^2"),
         (r"\def\twice#1{#1#1}\twice\alpha b % note", r"\alpha\alpha b"),
         (r"\def\pair(#1,#2){#2-#1}\pair(ab,c)", "c-ab"),
         (r"\def\a#1{\def\b##1{#1##1}}\a x \b y", "xy"),
@@ -205,7 +206,8 @@ fn a_long_formula_can_break_after_its_operators() {
 }
 
 #[test]
-fn an_underscore_in_text_needs_no_backslash() {
+fn a_mark_in_text_needs_no_backslash() {
     assert_eq!(body(r"\text{cone_heat}_i + x_2"), body(r"\text{cone\_heat}_i + x_2"));
     assert_eq!(body(r"\textsf{ho_} + \text{80%}"), body(r"\textsf{ho\_} + \text{80\%}"));
+    assert_eq!(body(r"\text{# kilns}"), body(r"\text{\# kilns}"));
 }
