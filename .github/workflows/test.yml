@@ -28,6 +28,6 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
       - run: rustup component add clippy rustfmt
       - run: bash .ci/run
