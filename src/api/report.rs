@@ -207,7 +207,7 @@ fn presentable(mut diagnostics: Vec<Diagnostic>, input: &Input) -> Vec<Diagnosti
         // This drops the `./` that authors put in paths.
         place.file = place.file.components().collect();
         if let Ok(relative) = place.file.strip_prefix(&here) {
-            place.file = if relative.as_os_str().is_empty() { ".".into() } else { relative.into() };
+            place.file = if relative.is_empty() { ".".into() } else { relative.into() };
         }
     }
     diagnostics

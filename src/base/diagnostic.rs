@@ -9,7 +9,6 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::boundary;
 use crate::base::digest::Digest;
 
 /// The result of a step that cannot go on after a fault.
@@ -57,7 +56,7 @@ impl Location {
 
     /// The place of a byte offset in `text`, which is the whole of `file`.
     pub(crate) fn offset(file: impl AsRef<Path>, text: &str, offset: usize) -> Self {
-        let before = &text[..boundary::floor(text, offset)];
+        let before = &text[..text.floor_char_boundary(offset)];
         let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
         Self { column: Some(column), ..Self::line(file, before.matches('\n').count() + 1) }
     }

@@ -1,6 +1,5 @@
 //! The small types that every stage speaks in. Nothing here knows of any stage.
 
-pub mod boundary;
 pub mod diagnostic;
 pub mod digest;
 pub mod escape;

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::base::diagnostic::Location;
-use crate::base::{boundary, rewrite};
+use crate::base::rewrite;
 
 /// Text with its origins.
 #[derive(Clone, Debug, Default)]
@@ -188,7 +188,7 @@ impl Text {
         /// Counting characters in a longer line, once per fault in it, would be quadratic.
         const LONGEST_LINE: usize = 1000;
 
-        let offset = boundary::floor(&self.content, offset);
+        let offset = self.content.floor_char_boundary(offset);
         let Some(stretch) = self.stretch_at(offset) else { return Location::file("") };
         if !stretch.verbatim {
             return Location::line(&stretch.file, stretch.line);

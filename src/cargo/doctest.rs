@@ -133,6 +133,6 @@ fn shim(folder: &Path) -> Result<PathBuf> {
 /// All that a command printed, which is the error's message if it failed.
 fn printed(command: &mut Command) -> Result<String> {
     let output = program::output(command)?;
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let text = String::from_utf8_lossy_owned([output.stdout, output.stderr].concat());
     if output.status.success() { Ok(text) } else { Err(Diagnostic::error(text)) }
 }

@@ -81,8 +81,9 @@ pub fn backdate(scratch: &Path) -> SystemTime {
     /// Some disks round times to this.
     const COARSEST_CLOCK: Duration = Duration::from_secs(2);
     /// Far longer than a process takes to start.
-    const GUESS: Duration = Duration::from_secs(60);
+    const GUESS: Duration = Duration::from_mins(1);
 
-    let invoked = scratch.with_file_name("invoked.timestamp").metadata().and_then(|m| m.modified());
+    let invoked =
+        scratch.with_file_name("run/invoked.timestamp").metadata().and_then(|m| m.modified());
     invoked.map_or_else(|_| SystemTime::now() - GUESS, |time| time - COARSEST_CLOCK)
 }

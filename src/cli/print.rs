@@ -100,7 +100,7 @@ pub fn line(text: &str) {
 /// A real path, from the working directory if it is under that.
 pub fn path(path: &Path) -> String {
     match path.strip_prefix(real_path(Path::new("."))) {
-        Ok(inner) if inner.as_os_str().is_empty() => ".".into(),
+        Ok(inner) if inner.is_empty() => ".".into(),
         Ok(inner) => inner.display().to_string(),
         Err(_) => path.display().to_string(),
     }

@@ -46,7 +46,7 @@ pub fn parse(log: &str) -> HashMap<&str, Option<&str>> {
     for item in log.split(['\0', '\n']).filter(|item| !item.is_empty()) {
         match item.strip_prefix(COMMIT).map(|line| line.split_once(' ').unwrap_or((line, ""))) {
             Some((date, names)) => {
-                day = Some(date).filter(|_| !names.split(", ").any(|name| name == "grafted"))
+                day = names.split(", ").all(|name| name != "grafted").then_some(date)
             }
             None => _ = days.entry(item).or_insert(day),
         }

@@ -14,9 +14,7 @@ pub fn of_executable() -> Option<PathBuf> {
 /// An executable lies somewhere under `<folder>/[<platform>/]<profile>/`.
 fn holding(executable: &Path) -> Option<&Path> {
     let is_profile = |folder: &&Path| {
-        [".cargo-lock", ".cargo-build-lock", ".fingerprint"]
-            .iter()
-            .any(|name| folder.join(name).exists())
+        [".cargo-lock", ".cargo-build-lock"].iter().any(|name| folder.join(name).exists())
     };
     let profile = executable.ancestors().skip(1).find(is_profile)?;
     let folder = profile.parent()?;

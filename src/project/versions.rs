@@ -129,7 +129,7 @@ fn ask(repository: &Path, arguments: &[&str]) -> Result<String> {
         let reason = reason.lines().next().unwrap_or_default().trim_start_matches("fatal: ");
         return Err(fault(reason, "check that `git tag` works here"));
     }
-    Ok(String::from_utf8_lossy(&output.stdout).into())
+    Ok(String::from_utf8_lossy_owned(output.stdout))
 }
 
 /// The references in a listing that lead to commits, each name once.

@@ -48,7 +48,7 @@ fn is_in_name(c: char) -> bool {
 /// Whatever could be a class or an id, with its offset.
 fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let words = text.split(|c| !is_in_name(c));
-    words.map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+    words.filter_map(|word| Some((text.substr_range(word)?.start, word)))
 }
 
 /// Whether the name that follows `before` is used to find an element.

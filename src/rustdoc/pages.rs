@@ -92,7 +92,7 @@ impl<'a> Pages<'a> {
         let root = format!("{}::", library.name);
         let spelt = |item: &'_ Item| match wanted.starts_with(&root) {
             true => item.name.clone(),
-            false => item.name.strip_prefix(&root).unwrap_or(&item.name).to_owned(),
+            false => item.name.trim_prefix(&root).to_owned(),
         };
         let known: Vec<_> = self.items().iter().map(spelt).collect();
         let deeper = known.iter().find(|name| name.ends_with(&format!("::{wanted}")));

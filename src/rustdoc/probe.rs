@@ -65,10 +65,10 @@ impl Probe<'_> {
         rustdoc.arg(&source).arg("--out-dir").arg(&out).args(["--crate-name", CRATE]);
         rustdoc.args(["--edition=2021", "--error-format=json"]);
         rustdoc.args(self.platform().map(|platform| format!("--target={platform}")));
-        for (name, file) in &self.library.externs {
-            rustdoc.arg(format!("--extern={name}={}", file.display()));
-        }
-        rustdoc.args(self.library.folders.iter().map(|f| format!("-Ldependency={}", f.display())));
+        // Each crate has a folder of its own, and a command line on Windows holds only 32 KB.
+        let list = self.folder.join("dependencies");
+        output::write_file(&list, self.dependencies().as_bytes())?;
+        rustdoc.arg(format!("@{}", list.display()));
         let output = program::output(&mut rustdoc)?;
         let stderr = String::from_utf8_lossy(&output.stderr);
         let remarks: Vec<Remark> =
@@ -90,6 +90,14 @@ impl Probe<'_> {
             }),
         };
         Ok(paths.iter().enumerate().map(answer).collect())
+    }
+
+    /// The arguments that say where the crates are, one to a line.
+    fn dependencies(&self) -> String {
+        let Library { externs, folders, .. } = self.library;
+        let named =
+            externs.iter().map(|(name, file)| format!("--extern={name}={}\n", file.display()));
+        named.chain(folders.iter().map(|f| format!("-Ldependency={}\n", f.display()))).collect()
     }
 
     /// The crate's source. Link `n` is on line `n + 1`, which ties rustdoc's warnings to the paths.

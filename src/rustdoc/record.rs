@@ -71,7 +71,7 @@ impl Folder {
 
     pub fn save(&self, record: &Record) {
         // Without a record the work is merely done again.
-        _ = postcard::to_allocvec(record).map(|bytes| output::write_file(&self.record, &bytes));
+        _ = postcard::to_vec(record).map(|bytes| output::write_file(&self.record, &bytes));
     }
 }
 

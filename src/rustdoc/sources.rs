@@ -24,7 +24,9 @@ pub fn of(messages: &[Message], root: &Path) -> Vec<PathBuf> {
             }
             Message::BuildScriptExecuted(run) => {
                 let Some(folder) = folders.get(&run.package_id) else { continue };
-                let said = project::read(run.out_dir.with_file_name("output").as_ref());
+                // The second place is that of an older Cargo, which a workspace may pin.
+                let places = ["run/stdout", "output"].map(|name| run.out_dir.with_file_name(name));
+                let said = places.iter().find_map(|file| project::read(file.as_ref()).ok());
                 let lines = said.iter().flat_map(|said| said.lines());
                 let watched = lines.filter_map(|line| line.split_once(":rerun-if-changed="));
                 files.extend(watched.map(|(_, path)| folder.join(path).into()));
@@ -39,7 +41,7 @@ pub fn of(messages: &[Message], root: &Path) -> Vec<PathBuf> {
 fn dependency_lists(artifact: &Artifact) -> impl Iterator<Item = PathBuf> {
     artifact.filenames.iter().filter_map(|file| {
         let stem = file.file_stem()?;
-        Some(file.with_file_name(format!("{}.d", stem.strip_prefix("lib").unwrap_or(stem))).into())
+        Some(file.with_file_name(format!("{}.d", stem.trim_prefix("lib"))).into())
     })
 }
 

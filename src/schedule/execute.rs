@@ -125,8 +125,8 @@ impl<N: Note> Execution<'_, '_, N> {
         let bounds = chunk_bounds(items.unwrap_or(1), self.threads);
         let mut state = self.lock();
         state.tasks[task].record.items = items;
-        for pair in bounds.windows(2) {
-            let chunk = Chunk { shared: items.is_some(), task, start: pair[0], end: pair[1] };
+        for &[start, end] in bounds.array_windows() {
+            let chunk = Chunk { shared: items.is_some(), task, start, end };
             state.ready.push(Reverse(chunk));
         }
         drop(state);

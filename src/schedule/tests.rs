@@ -30,7 +30,7 @@ fn a_task_starts_after_its_inputs_and_receives_them() {
     let all = graph.task("all", (text, length, text), |_, (a, n, b)| Ok(format!("{a}{n}{b}")));
     let run = run(graph, 3);
     assert_eq!(*run.get(all).unwrap(), "four4four");
-    assert!(run.records.windows(2).all(|pair| pair[0].end() <= pair[1].start()));
+    assert!(run.records.array_windows().all(|[earlier, later]| earlier.end() <= later.start()));
 }
 
 #[test]

@@ -219,7 +219,7 @@ impl Api {
 /// What the author typed, unless it cannot be a Rust path. An undefined reference has its
 /// `[label]` for a URL.
 fn typed(link: &Link) -> Option<String> {
-    let label = link.url.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let label = link.url.strip_circumfix('[', ']');
     let typed = label.unwrap_or(&link.url);
     let path = typed.split_once('#').map_or(typed, |(path, _)| path);
     (!path.is_empty() && !path.contains(['/', '.'])).then(|| url::decode(typed).into())

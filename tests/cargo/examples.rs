@@ -179,6 +179,20 @@ fn a_book_at_a_workspace_s_root_has_mdbook_s_examples_and_the_crate_can_be_publi
 }
 
 #[test]
+fn examples_run_when_cargo_gives_rustdoc_its_arguments_in_a_file() {
+    // Too long for any command line, as the folders of many dependencies are on Windows.
+    let flag = format!("--cfg={}", "x".repeat(2 << 20));
+    let test = "#[test]\nfn examples() { trifold::Build::new().test_examples(&[]); }";
+    let package = Package::empty("long-command")
+        .file("Cargo.toml", &manifest("long-command", "dev-dependencies"))
+        .file(".cargo/config.toml", &format!("build.rustdocflags = ['{flag}']"))
+        .file("src/lib.rs", "")
+        .file("tests/docs.rs", test)
+        .file("docs/index.md", "```rust\nassert!(true);\n```\n");
+    assert_has(&package.cargo("test --test docs"), "trifold: 1 example passed");
+}
+
+#[test]
 fn cargo_may_download_what_the_examples_need_and_none_is_missed_in_silence() {
     // The guide's package has a Cargo home of its own, so it cannot depend on trifold.
     let main = r#"fn main() {

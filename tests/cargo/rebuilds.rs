@@ -49,8 +49,13 @@ fn includes_and_the_manifest_are_watched_and_missing_files_cause_no_loop() {
     package.cargo("build");
     package.assert_fresh();
 
+    let runs_script = || {
+        let said = package.cargo("build -v");
+        said.lines()
+            .any(|line| line.trim_suffix('`').trim_suffix(".exe").ends_with("/build_script_build"))
+    };
     package.write("notes/a.txt", "Second.");
-    package.cargo("build");
+    assert!(runs_script());
     assert_has(&package.page("index.html"), "Second.");
 
     let manifest = fs::read_to_string(package.path("Cargo.toml")).unwrap();
@@ -59,8 +64,7 @@ fn includes_and_the_manifest_are_watched_and_missing_files_cause_no_loop() {
     assert_has(&package.page("index.html"), "Retitled");
 
     package.append("src/lib.rs", "// Nothing that the site read.\n");
-    let said = package.cargo("build -v");
-    assert!(!said.contains("build-script-build`"), "{said}");
+    assert!(!runs_script());
 }
 
 #[test]

@@ -110,6 +110,22 @@ fn only_the_features_that_do_not_compile_here_are_left_out() {
 
 #[test]
 #[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
+fn links_are_checked_again_when_the_input_of_a_build_script_changes() {
+    let folder = package("", "# Home\n\n[`glaze`]\n");
+    let script = r#"fn main() {
+        println!("cargo::rerun-if-changed=items.txt");
+        std::fs::copy("items.txt", std::env::var("OUT_DIR").unwrap() + "/items.rs").unwrap();
+    }"#;
+    folder.write("build.rs", script);
+    folder.write("src/lib.rs", r#"include!(concat!(env!("OUT_DIR"), "/items.rs"));"#);
+    folder.write("items.txt", "pub fn glaze() {}");
+    folder.run("check --allow-run cargo", 0);
+    folder.write("items.txt", "pub fn fire() {}");
+    assert_has(&folder.run("check --allow-run cargo", 1).stderr, "broken API link `glaze`");
+}
+
+#[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn a_guide_without_api_links_runs_nothing() {
     let folder = package("", "# Home\n\n[Docs](https://docs.rs/kiln/latest/kiln/), [x](Glaze).\n");
     assert_eq!(folder.run("check --allow-run cargo", 0).stderr, "");

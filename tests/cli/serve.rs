@@ -12,7 +12,7 @@ use std::{fs, thread};
 use crate::harness::{Folder, assert_has};
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_mins(1);
 
 /// How long to listen for a build that should not happen.
 const SILENCE: Duration = Duration::from_millis(700);

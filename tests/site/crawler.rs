@@ -117,9 +117,11 @@ fn values(html: &str, names: &[&str]) -> Vec<String> {
     let attributes = tags.flat_map(|tag| {
         let parts: Vec<_> = tag.split('"').collect();
         parts
-            .chunks_exact(2)
-            .map(|pair| {
-                (pair[0].rsplit([' ', '\n']).next().unwrap().trim_end_matches('='), pair[1])
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[before, value]| {
+                (before.rsplit([' ', '\n']).next().unwrap().trim_end_matches('='), value)
             })
             .collect::<Vec<_>>()
     });

@@ -121,7 +121,7 @@ fn every_file_is_one_call_with_json() {
     assert!(files.values().any(|file| file.contains(r#"\"</script>\\"#)));
     for (name, file) in files {
         let call = format!("trifoldSearch(\"{}\",", name.trim_end_matches(".js"));
-        let json = file.strip_prefix(&call).and_then(|rest| rest.strip_suffix(")\n")).unwrap();
+        let json = file.strip_circumfix(&call, ")\n").unwrap();
         serde_json::from_str::<serde_json::Value>(json).unwrap();
     }
 }

@@ -69,7 +69,7 @@ impl Line {
     /// The code alone, without its indentation or the `#` that hides it.
     fn code(&self) -> &str {
         let text = self.text.trim();
-        if text == "#" { "" } else { text.strip_prefix("# ").unwrap_or(text).trim_start() }
+        if text == "#" { "" } else { text.trim_prefix("# ").trim_start() }
     }
 }
 

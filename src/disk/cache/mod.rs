@@ -95,7 +95,7 @@ impl Cache {
     /// Stores a result for later processes.
     pub fn store<T: Serialize>(&self, key: Digest, value: &T) {
         if let Some(log) = self.log.get()
-            && let Ok(bytes) = postcard::to_extend(value, Vec::with_capacity(1 << 10))
+            && let Ok(bytes) = postcard::serialize_with_flavor(value, Vec::with_capacity(1 << 10))
         {
             log.append(typed::<T>(key), &bytes);
         }

@@ -106,5 +106,5 @@ impl Rule {
 fn read(file: &Path) -> String {
     let is_text = |found: fs::Metadata| found.is_file() && found.len() <= limits::TEXT_BYTES as u64;
     let bytes = fs::metadata(file).is_ok_and(is_text).then(|| fs::read(file).ok()).flatten();
-    normalized(String::from_utf8_lossy(&bytes.unwrap_or_default()).into())
+    normalized(String::from_utf8_lossy_owned(bytes.unwrap_or_default()))
 }

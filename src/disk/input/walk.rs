@@ -216,8 +216,7 @@ impl<'a> Walk<'a> {
 /// A section of a site may be called `target` too, and may have a `release` in it.
 fn is_build_output(folder: &Path, entries: &[fs::DirEntry]) -> bool {
     const MARKS: [&str; 3] = ["CACHEDIR.TAG", ".rustc_info.json", "pyvenv.cfg"];
-    const AROUND_TARGET: [&str; 3] =
-        ["../Cargo.toml", "debug/.fingerprint", "release/.fingerprint"];
+    const AROUND_TARGET: [&str; 3] = ["../Cargo.toml", "debug/.cargo-lock", "release/.cargo-lock"];
 
     entries.iter().map(fs::DirEntry::file_name).any(|name| MARKS.iter().any(|mark| name == *mark))
         || folder.ends_with("target") && AROUND_TARGET.iter().any(|path| folder.join(path).exists())

@@ -29,7 +29,7 @@ pub fn commands(code: &Code) -> Option<String> {
         let mut waiting = Waiting::after(last, None);
         while let Some(line) = waiting.is_some().then(|| rest.next()).flatten() {
             // A shell shows this prompt while it waits for the rest of a command.
-            last = line.text.strip_prefix("> ").unwrap_or(&line.text);
+            last = line.text.trim_prefix("> ");
             typed.push(last);
             waiting = Waiting::after(last, waiting);
         }

@@ -4,7 +4,6 @@
 //! code, and never inside a character.
 
 use super::Class;
-use crate::base::boundary;
 
 /// Reads all that is left in a scanner.
 pub type Lexer = fn(&mut Scanner);
@@ -103,7 +102,7 @@ impl<'a> Scanner<'a> {
 
     fn boundary(&self, length: usize) -> usize {
         if length < self.end - self.at {
-            boundary::ceil(self.code, self.at + length)
+            self.code.ceil_char_boundary(self.at + length)
         } else {
             self.end
         }

@@ -272,5 +272,5 @@ fn too_many_quotes(page: &str) -> Option<usize> {
         line.len() > limits::QUOTES && margin.filter(|&byte| byte == b'>').count() > limits::QUOTES
     };
     let line = (page.len() > LONG).then(|| page.lines().find(is_too_deep))??;
-    Some(line.as_ptr().addr() - page.as_ptr().addr())
+    Some(page.substr_range(line)?.start)
 }

@@ -8,7 +8,6 @@ use super::builder::Builder;
 use super::spans::formula;
 use super::tags::{self, Holds};
 use super::{attributes, foreign, plain_maths, toc};
-use crate::base::boundary;
 use crate::base::diagnostic::Problem;
 use crate::document::tree::{Attributes, Element, Node};
 
@@ -51,8 +50,8 @@ pub fn pieces(html: &str) -> impl Iterator<Item = (Piece, Range<usize>)> {
                 }
                 _ => return None,
             };
-            let end = boundary::floor(html, span.end);
-            Some((token, boundary::floor(html, span.start.min(end))..end))
+            let end = html.floor_char_boundary(span.end);
+            Some((token, html.floor_char_boundary(span.start.min(end))..end))
         })
 }
 

@@ -120,7 +120,7 @@ pub fn is_meant(
 
 /// Whether a label is one code span.
 fn is_code(label: &str) -> bool {
-    let code = label.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    let code = label.strip_circumfix('`', '`');
     code.is_some_and(|code| !code.is_empty() && !code.contains('`'))
 }
 

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 
 use super::{Dialect, lines, parse};
-use crate::base::boundary;
 use crate::document::tree::{Element, Node};
 
 /// How many bytes of logos and badges may stand before a page's heading.
@@ -19,7 +18,7 @@ pub fn first_heading(text: &str, dialect: &Dialect) -> Option<String> {
     }
     let has_banner = ["<", "![", "[!["].iter().any(|start| rest.starts_with(start));
     let end = if has_banner && dialect.html_heading_ids {
-        lines::end(rest, boundary::floor(rest, LONGEST_BANNER))
+        lines::end(rest, rest.floor_char_boundary(LONGEST_BANNER))
     } else {
         // An underlined heading takes two lines.
         let lines = if rest.starts_with('#') { 1 } else { 2 };

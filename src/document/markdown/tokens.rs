@@ -313,5 +313,5 @@ fn boxed(text: CowStr) -> Box<str> {
 /// The content of a code span that was typed so.
 fn code_span(typed: &str) -> Box<str> {
     let inner = typed.trim_matches('`').replace('\n', " ");
-    inner.strip_prefix(' ').and_then(|inner| inner.strip_suffix(' ')).unwrap_or(&inner).into()
+    inner.strip_circumfix(' ', ' ').unwrap_or(&inner).into()
 }

@@ -85,7 +85,7 @@ fn without_brackets(mut number: Vec<Part>) -> Vec<Part> {
     {
         *first = rest.into();
         if let Some(Part::Text(last, _)) = number.last_mut() {
-            last.truncate(last.strip_suffix(')').unwrap_or(last).len());
+            last.truncate(last.trim_suffix(')').len());
         }
     }
     number

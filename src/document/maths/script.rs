@@ -41,7 +41,7 @@ impl Script<'_> {
         }
         self.skip_blanks();
         if is_plain && self.0.starts_with([',', '}']) {
-            definitions.define(&format!("\\{}", name.strip_prefix('\\').unwrap_or(&name)), &body);
+            definitions.define(&format!("\\{}", name.trim_prefix('\\')), &body);
         }
         Some(())
     }

@@ -195,7 +195,7 @@ impl<'a> Cutter<'a> {
                         in_page(place.start)..in_page(place.end),
                         in_page(0),
                         entry,
-                        |translation| translation.strip_suffix('\n').unwrap_or(translation).into(),
+                        |translation| translation.trim_suffix('\n').into(),
                     );
                 }
             }

@@ -126,6 +126,6 @@ impl Block {
 
     /// As Markdown.
     pub fn fenced(&self) -> String {
-        source::fenced(&self.info, self.code.strip_suffix('\n').unwrap_or(&self.code))
+        source::fenced(&self.info, self.code.trim_suffix('\n'))
     }
 }

@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use crate::base::boundary;
 use crate::base::value::Value;
 
 /// Only nil and `false` are false.
@@ -46,7 +45,7 @@ pub fn number(value: &Value) -> Value {
     const LONGEST: usize = 400;
     match value {
         Value::Int(_) | Value::Float(_) => value.clone(),
-        Value::Str(text) => leading_number(text[..boundary::floor(text, LONGEST)].trim_ascii())
+        Value::Str(text) => leading_number(text[..text.floor_char_boundary(LONGEST)].trim_ascii())
             .map_or(Value::Int(0), |(number, _)| number),
         _ => Value::Int(0),
     }

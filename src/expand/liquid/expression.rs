@@ -114,7 +114,7 @@ impl<'a> Cursor<'a> {
     pub fn name(&mut self) -> &'a str {
         let text = self.rest.trim_ascii_start();
         let rest = text.trim_start_matches(is_name);
-        self.rest = rest.strip_prefix('?').unwrap_or(rest);
+        self.rest = rest.trim_prefix('?');
         &text[..text.len() - self.rest.len()]
     }
 

@@ -79,7 +79,7 @@ pub fn finish(mut child: Child, input: Vec<u8>) -> Result<Ending, Stop> {
                     return Ok(Ending {
                         status,
                         stdout,
-                        stderr: String::from_utf8_lossy(&stderr).into(),
+                        stderr: String::from_utf8_lossy_owned(stderr),
                     });
                 }
                 _ => thread::sleep(POLL),

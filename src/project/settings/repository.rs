@@ -13,7 +13,7 @@ const VIEWS: [&str; 6] = ["/-/tree/", "/-/blob/", "/tree/", "/blob/", "/src/bran
 pub fn web_page(written: &str) -> String {
     let written = written.trim().split('#').next().unwrap_or_default();
     let (address, query) = written.split_once('?').unwrap_or((written, ""));
-    let address = address.strip_prefix("git+").unwrap_or(address);
+    let address = address.trim_prefix("git+");
     let (scheme, rest) = address.split_once("://").unwrap_or(("", address));
     let rest = without_user(rest);
     let (host, path) = match scheme {

@@ -9,7 +9,6 @@ use super::config::Config;
 use super::document::{self, Rank, split_date, stem};
 use super::layouts::{self, End, Layouts};
 use super::permalink::{self, Subject};
-use crate::base::boundary;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::url::{self, Route};
 use crate::base::value::Value;
@@ -87,7 +86,7 @@ pub fn is_markup(path: &str) -> bool {
 
 /// Whether HTML has its own `<html>`, so that no theme can go around it.
 pub fn is_whole_document(html: &str) -> bool {
-    let start = html[..boundary::floor(html, 500)].to_ascii_lowercase();
+    let start = html[..html.floor_char_boundary(500)].to_ascii_lowercase();
     start
         .lines()
         .map(str::trim_start)

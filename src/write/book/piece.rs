@@ -143,7 +143,7 @@ impl Piece {
         let running_head = name.clone();
         let placed = Placed { page, role: Role::Body, shift, title, removed, running_head };
         let path = &site.pages()[page].route.path;
-        let seed = path.strip_suffix(".html").unwrap_or(path);
+        let seed = path.trim_suffix(".html");
         let id = format!("ch-{}", if seed.is_empty() { name.to_lowercase() } else { seed.into() });
         let shown = Shown::Page(placed);
         Self { id, title: name, number: None, rank, level, listed: true, closed: false, shown }

@@ -84,7 +84,7 @@ pub fn declared<'d>(declarations: &'d str, property: &str) -> Option<&'d str> {
 /// The class in a selector that ends in `.class` or `img.class`.
 fn class_of_picture(selector: &str) -> Option<&str> {
     let last = selector.trim_end().rsplit([' ', '\n', '\t', '>', '+', '~']).next()?;
-    let class = last.strip_prefix("img").unwrap_or(last).strip_prefix('.')?;
+    let class = last.trim_prefix("img").strip_prefix('.')?;
     class.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_')).then_some(class)
 }
 

@@ -1,6 +1,5 @@
 //! Turns a page or an API item into the passages that a search finds.
 
-use crate::base::boundary;
 use crate::base::digest::Digest;
 use crate::base::url;
 use crate::document::Facts;
@@ -136,7 +135,7 @@ fn first_passage(section: &str) -> usize {
     if section.len() <= PASSAGE_BYTES {
         return section.len();
     }
-    let most = &section[..boundary::floor(section, PASSAGE_BYTES)];
+    let most = &section[..section.floor_char_boundary(PASSAGE_BYTES)];
     let last = |end| most.rfind(end).filter(|&at| at > PASSAGE_BYTES / 2);
     last('\n').or_else(|| last(' ')).unwrap_or(most.len())
 }

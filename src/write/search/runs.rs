@@ -8,7 +8,6 @@ use super::content::{Content, Member, Passage};
 use super::groups::GROUP_IDS;
 use super::postings::{self, LEVELS, MARK};
 use super::script::{Scripts, push_json};
-use crate::base::boundary;
 use crate::base::diagnostic::Result;
 use crate::base::digest::Digest;
 use crate::base::url::{self, Route};
@@ -108,5 +107,5 @@ fn labels<'a>(passage: &Passage<'a>) -> (&'a str, &'a str) {
 }
 
 fn shortened(label: &str) -> &str {
-    &label[..boundary::floor(label, LABEL_BYTES)]
+    &label[..label.floor_char_boundary(LABEL_BYTES)]
 }

@@ -5,8 +5,6 @@
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
-use crate::base::boundary;
-
 /// How a term stands in its text.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -211,7 +209,7 @@ fn unspaced(text: &str, emit: &mut dyn FnMut(&[u8], Kind)) -> usize {
         last = at;
     }
     if end == 0 {
-        return boundary::ceil(text, 1);
+        return text.ceil_char_boundary(1);
     }
     emit(&text.as_bytes()[last..end], if last == 0 { Kind::Word } else { Kind::Piece });
     end

@@ -94,7 +94,7 @@ fn missing(site: &Site, role: &str, written: &str) -> Option<Diagnostic> {
 pub fn literal_urls(line: &str) -> impl Iterator<Item = &str> {
     line.split("{{").skip(1).filter_map(|expression| {
         let (argument, _) = expression.trim_start().strip_prefix("url(")?.split_once(')')?;
-        let path = argument.trim().strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;
+        let path = argument.trim().strip_circumfix(['"', '\''], ['"', '\''])?;
         (!path.contains(['"', '\''])).then_some(path)
     })
 }

@@ -117,8 +117,7 @@ fn source(theme: &Theme, words: &Words, path: &str) -> Option<String> {
 /// spares every page a dozen calls.
 fn push_embedded(out: &mut String, theme: &Theme, text: &str) {
     for line in text.lines().map(str::trim_start) {
-        let included =
-            line.strip_prefix("{% include \"").and_then(|rest| rest.strip_suffix("\" %}"));
+        let included = line.strip_circumfix("{% include \"", "\" %}");
         match included.filter(|path| !theme.is_own(path)).and_then(|path| theme.text(path)) {
             Some(partial) => push_embedded(out, theme, partial),
             None => out.extend([line, "\n"]),

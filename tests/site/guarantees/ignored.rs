@@ -221,6 +221,8 @@ fn well_known_files_are_published() {
 fn a_section_may_be_called_target() {
     let site = Site::plain().file("target/linux.md", "").file("target/release/notes.md", "");
     assert!(site.build().clean().has("target/release/notes.html"));
+    let site = site.file("index.md", "").file("target/release/.cargo-lock", "");
+    assert!(!site.build().has("target/release/notes.html"), "with Cargo's lock it is output");
 }
 
 #[test]

@@ -44,11 +44,11 @@ impl Fence {
 
     fn take(&mut self, word: &str) {
         let (name, written) = word.split_once('=').unwrap_or((word, ""));
-        let unquoted = |quote| written.strip_prefix(quote)?.strip_suffix(quote);
+        let unquoted = |quote| written.strip_circumfix(quote, quote);
         let value = unquoted('"').or_else(|| unquoted('\'')).unwrap_or(written);
         match name {
             "" => {}
-            "title" => self.title = Some(value.trim().into()).filter(|_| !value.trim().is_empty()),
+            "title" => self.title = (!value.trim().is_empty()).then(|| value.trim().into()),
             "hl_lines" => self.highlighted.push(value.into()),
             "linenos" if value == "false" => {}
             "linenos" | "linenums" | "linenostart" | "showLineNumbers" => {

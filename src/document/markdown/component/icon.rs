@@ -67,7 +67,7 @@ fn is_modifier(name: &str) -> bool {
 
 fn path(name: &str) -> Option<&'static str> {
     // Version 4 names an outlined icon with `-o`, and all of these are outlines.
-    let name = name.strip_suffix("-o").unwrap_or(name);
+    let name = name.trim_suffix("-o");
     let mut icons = ICONS.lines().filter_map(|line| line.split_once(": "));
     icons.find(|(names, _)| names.split(' ').any(|known| known == name)).map(|(_, path)| path)
 }

@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use crate::base::boundary;
 use crate::document::markdown::allowance::Allowance;
 use crate::document::markdown::{reference, tags};
 use crate::document::tree::{Element, Node};
@@ -60,7 +59,7 @@ pub fn abbreviate(root: &mut Element, definitions: &[(String, String)], allowanc
 /// The letters and digits that `text` starts with, or else its first character.
 fn first_word(text: &str) -> &str {
     let end = text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len());
-    &text[..boundary::ceil(text, end.max(1))]
+    &text[..text.ceil_char_boundary(end.max(1))]
 }
 
 /// Calls `visit` on each element whose text is prose, the innermost first.

@@ -27,7 +27,7 @@ impl<'t> Directive<'t> {
             let (name, title) = rest.split_once("]:").filter(|(name, _)| !name.contains(']'))?;
             return Some(Self::Abbreviation(name, title.trim()));
         }
-        let inner = line.strip_prefix("{:")?.strip_suffix('}')?;
+        let inner = line.strip_circumfix("{:", '}')?;
         if inner.contains("{:") || inner.starts_with('/') {
             return None;
         }

@@ -151,7 +151,7 @@ impl Finder<'_> {
         let overlap = self.overlap(range.end);
 
         // GitHub's other spelling: $`x`$.
-        let quoted = typed.strip_prefix('`').and_then(|tex| tex.strip_suffix('`'));
+        let quoted = typed.strip_circumfix('`', '`');
         let quoted = quoted.filter(|tex| marks.is_doubtful() && !tex.contains('`'));
         let is_whole = match marks.rule {
             _ if marks.is_doubtful() => {

@@ -1,7 +1,6 @@
 //! Filters that cut, join and change text.
 
 use super::{Call, Table};
-use crate::base::boundary;
 use crate::base::value::Value;
 use crate::expand::liquid::meter::{self, Work};
 use crate::expand::liquid::{Flow, coerce};
@@ -49,7 +48,7 @@ fn default(call: &mut Call) -> Flow<Value> {
 
 /// Text with its first letter in upper case, and the others in lower.
 pub fn capitalize(text: &str) -> String {
-    let (first, rest) = text.split_at(boundary::ceil(text, 1));
+    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
     first.to_uppercase() + &rest.to_lowercase()
 }
 

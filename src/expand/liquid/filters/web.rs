@@ -41,7 +41,7 @@ fn site_url(call: &mut Call, with_origin: bool) -> Flow<Value> {
     }
     let (origin, base) = call.evaluator.host.address();
     let origin = if with_origin { origin } else { "" };
-    let path = path.strip_prefix("./").unwrap_or(&path);
+    let path = path.trim_prefix("./");
     let slash = if path.is_empty() || path.starts_with('/') { "" } else { "/" };
     Ok(format!("{origin}{base}{slash}{}", uri_escape(path)).into())
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::{By, Entry, Plan, Selector};
-use crate::base::boundary;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::text::Text;
 use crate::base::value::{Value, Yaml};
@@ -158,7 +157,7 @@ impl PlanFile<'_> {
         const REACH: usize = 4096;
 
         let text = self.text.as_str();
-        let ahead = &text[self.cursor..boundary::floor(text, self.cursor + REACH)];
+        let ahead = &text[self.cursor..text.floor_char_boundary(self.cursor + REACH)];
         let is_key = |&(at, _): &(usize, &str)| {
             let before = ahead[..at].trim_end_matches([' ', '"', '\'']);
             ahead[at + key.len()..].trim_start_matches([' ', '"', '\'']).starts_with(':')

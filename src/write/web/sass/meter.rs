@@ -14,7 +14,6 @@ use grass_compiler::Logger;
 use grass_compiler::codemap::SpanLoc;
 
 use super::compiler::Failure;
-use crate::base::boundary;
 use crate::base::diagnostic::{Diagnostic, Location, Result};
 use crate::base::limits::{self, SASS_STEPS};
 
@@ -109,7 +108,7 @@ pub fn token_length(text: &str) -> usize {
         }
         _ => 1,
     };
-    boundary::ceil(text, length)
+    text.ceil_char_boundary(length)
 }
 
 #[cfg(test)]

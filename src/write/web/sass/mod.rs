@@ -190,7 +190,7 @@ impl Files<'_> {
 fn is_retired(path: &str) -> bool {
     const NAMES: &str = "base buttons code content labels layout modules navigation print search \
                          skiptomain tables typography utilities/utilities";
-    let inner = path.strip_prefix(COMPAT).and_then(|path| path.strip_suffix(".scss"));
+    let inner = path.strip_circumfix(COMPAT, ".scss");
     inner.and_then(|inner| inner.strip_prefix('/')).is_some_and(|name| {
         let is_vendored = name.starts_with("vendor/") && !url::file_name(name).contains(['_', '.']);
         is_vendored || NAMES.split(' ').any(|known| known == name)

@@ -86,7 +86,7 @@ impl Calls {
             self.push(if piece.ends_line { ");linebreak();" } else { ");m.hair;" });
         }
         // Punctuation after the formula must stay with it.
-        let length = self.code.strip_suffix("m.hair;").unwrap_or(&self.code).len();
+        let length = self.code.trim_suffix("m.hair;").len();
         self.code.truncate(length);
     }
 

@@ -7,7 +7,6 @@ use std::fmt::Display;
 use super::Writer;
 use super::element::{alignment, direction, is_unseen};
 use super::{breaks, listing};
-use crate::base::boundary;
 use crate::document::markdown;
 use crate::document::tree::{Element, Maths, Node};
 use crate::write::book::typeset::facts::locale;
@@ -71,9 +70,9 @@ impl Writer<'_> {
     fn text(&mut self, mut text: &str) {
         while !text.is_empty() {
             let room = LONGEST_PARAGRAPH.saturating_sub(self.script.paragraph_bytes);
-            let (head, tail) = text.split_at(boundary::ceil(text, room.min(text.len())));
+            let (head, tail) = text.split_at(text.ceil_char_boundary(room));
             let end = if self.is_verbatim { &['\n'][..] } else { &['\n', ' ', '。'] };
-            let reach = boundary::ceil(tail, LONGEST_PARAGRAPH.min(tail.len()));
+            let reach = tail.ceil_char_boundary(LONGEST_PARAGRAPH);
             let length = tail[..reach].split_inclusive(end).next().unwrap_or_default().len();
             let part;
             (part, text) = text.split_at(head.len() + length);
