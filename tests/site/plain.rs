@@ -154,7 +154,7 @@ fn a_name_that_windows_cannot_hold_is_reported_on_every_platform() {
     site.build().reports(&["a.md", "Windows cannot hold `aux.html`", "device"]);
     let hosted = site.build_with(|build| build.offline(false));
     if cfg!(windows) {
-        hosted.fails(&["Windows cannot hold `aux.html`", "device"]);
+        hosted.fails(&["Windows cannot hold `_site/aux.html`", "device"]);
     } else {
         hosted.report.assert_clean();
     }
