@@ -228,6 +228,10 @@ fn failure(messages: &[Message], stderr: &[u8]) -> Diagnostic {
         _ => None,
     });
     let stderr = String::from_utf8_lossy(stderr);
+    // Cargo panics with these words.
+    if stderr.contains("did not find features for") {
+        return Diagnostic::error("Cargo documents a dependency only if it is in `[dependencies]`");
+    }
     let of_cargo = stderr.lines().find_map(|line| line.strip_prefix("error: "));
     Diagnostic::error(
         of_compiler.unwrap_or_else(|| format!("Cargo says: {}", of_cargo.unwrap_or("nothing"))),

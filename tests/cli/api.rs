@@ -126,6 +126,21 @@ fn links_are_checked_again_when_the_input_of_a_build_script_changes() {
 
 #[test]
 #[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
+fn a_dependency_is_documented_unless_only_tests_have_it() {
+    let folder = package("package = 'glaze'", "# Home\n\n[`dip`]\n");
+    folder.write("glaze/Cargo.toml", &MANIFEST.replace("kiln", "glaze"));
+    folder.write("glaze/src/lib.rs", "pub fn dip() {}");
+    let check = |table: &str| {
+        let rest = format!("[workspace]\nexclude = ['glaze']\n[{table}]\nglaze.path = 'glaze'\n");
+        folder.write("Cargo.toml", &format!("{MANIFEST}{rest}"));
+        folder.run("check --allow-run cargo", 0).stderr
+    };
+    assert_has(&check("dev-dependencies"), "only if it is in `[dependencies]`");
+    assert_eq!(check("dependencies"), "");
+}
+
+#[test]
+#[cfg_attr(target_vendor = "win7", ignore = "Wine has no Cargo")]
 fn a_guide_without_api_links_runs_nothing() {
     let folder = package("", "# Home\n\n[Docs](https://docs.rs/kiln/latest/kiln/), [x](Glaze).\n");
     assert_eq!(folder.run("check --allow-run cargo", 0).stderr, "");
