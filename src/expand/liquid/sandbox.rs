@@ -47,8 +47,8 @@ pub fn exercise(source: &str) {
     if let Some(moment) = Moment::parse_in(&source.into(), zone.as_ref()) {
         let local = Moment::parse_local(&source.into(), zone.as_ref()).expect("the same date");
         assert_eq!(local.timestamp(), moment.timestamp());
-        // A Unix time can lie in any year, but a written date has one of four digits.
-        if (1000..=9999).contains(&moment.date().0) {
+        // A Unix time can lie in any year, but a written date has no negative one.
+        if moment.date().0 >= 0 {
             let again = Moment::parse(&moment.format("%F %T").into()).expect("a printed date");
             assert_eq!(again.format("%c"), moment.format("%c"));
         }
