@@ -79,8 +79,7 @@ impl<'a> Lexer<'a> {
         if inside.ends_with('-') {
             self.take(self.rest.len() - self.rest.trim_ascii_start().len());
         }
-        let inside = inside.trim_prefix('-');
-        let inside = inside.trim_suffix('-');
+        let inside = inside.trim_prefix('-').trim_suffix('-');
         if is_tag { tag(inside) } else { Token::Output(inside) }
     }
 }

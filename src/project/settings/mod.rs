@@ -271,7 +271,7 @@ impl Settings {
         fn bare(url: &str) -> &str {
             url.trim_start_matches("./").trim_start_matches("../").trim_start_matches('/')
         }
-        let under_base = written.strip_prefix(self.top_baseurl()).unwrap_or(written);
+        let under_base = written.trim_prefix(self.top_baseurl());
         self.allow_links.iter().any(|prefix| match bare(prefix) {
             "" => written.starts_with(prefix),
             prefix => bare(written).starts_with(prefix) || bare(under_base).starts_with(prefix),
