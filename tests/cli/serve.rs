@@ -6,8 +6,8 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
-use std::{fs, thread};
+use std::time::{Duration, Instant};
+use std::{fs, io, thread};
 
 use crate::harness::{Folder, assert_has};
 
@@ -16,6 +16,9 @@ const PATIENCE: Duration = Duration::from_mins(1);
 
 /// How long to listen for a build that should not happen.
 const SILENCE: Duration = Duration::from_millis(700);
+
+/// The time between two tries of something that has no event to wait for.
+const PAUSE: Duration = Duration::from_millis(20);
 
 struct Server {
     process: Child,
@@ -76,10 +79,22 @@ impl Drop for Server {
     }
 }
 
+/// Changes sources that a build may be reading. Windows refuses until the read is over, so this
+/// tries again, as editors do there. It still fails if the preview never lets go.
+#[track_caller]
+fn insist(change: impl Fn() -> io::Result<()>) {
+    let start = Instant::now();
+    while let Err(error) = change() {
+        assert!(cfg!(windows) && start.elapsed() < PATIENCE, "{error}");
+        thread::sleep(PAUSE);
+    }
+}
+
 /// Saves as editors do, so that the change is a single event.
+#[track_caller]
 fn save(folder: &Folder, path: &str, text: &str) {
     folder.write(".draft", text);
-    fs::rename(folder.path(".draft"), folder.path(path)).unwrap();
+    insist(|| fs::rename(folder.path(".draft"), folder.path(path)));
 }
 
 #[test]
@@ -93,10 +108,10 @@ fn the_language_that_is_being_read_is_built_first() {
     let server = Server::start(&folder, "");
     // What is built after the first variant prints nothing to wait for.
     let comes_to_hold = |path: &str, text: &str| {
-        let start = std::time::Instant::now();
+        let start = Instant::now();
         while !server.get(path).contains(text) {
             assert!(start.elapsed() < PATIENCE, "{path} lacks {text}");
-            thread::sleep(Duration::from_millis(20));
+            thread::sleep(PAUSE);
         }
     };
     comes_to_hold("/de/", "<title>Home");
@@ -219,9 +234,9 @@ fn all_that_the_build_read_or_missed_is_watched() {
     server.await_text("/new/a", "<title>Added");
     folder.write("docs/new/inner/b.md", "# Inner\n");
     server.await_text("/new/inner/b", "<title>Inner");
-    fs::rename(folder.path("docs/new"), folder.path("docs/moved")).unwrap();
+    insist(|| fs::rename(folder.path("docs/new"), folder.path("docs/moved")));
     server.await_text("/moved/inner/b", "<title>Inner");
-    fs::remove_dir_all(folder.path("docs")).unwrap();
+    insist(|| fs::remove_dir_all(folder.path("docs")));
     folder.write("docs/new/a.md", "# Replaced\n");
     server.await_text("/new/a", "<title>Replaced");
     folder.write("docs/new/a.md", "# Still watched\n");
