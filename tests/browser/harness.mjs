@@ -99,9 +99,11 @@ let browser;
 
 function launch() {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const name = IS_FIREFOX ? "firefox-esr" : "chromium";
-  const executablePath = folders.map((folder) => path.join(folder, name)).find(fs.existsSync);
-  assert.ok(executablePath, `these tests need \`${name}\` on the PATH`);
+  // The shell opens a page in a third of the time that the whole browser takes.
+  const names = IS_FIREFOX ? ["firefox-esr"] : ["chromium-headless-shell", "chromium"];
+  const files = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  const executablePath = files.find(fs.existsSync);
+  assert.ok(executablePath, `these tests need ${names.join(" or ")} on the PATH`);
   cleanups.push(async () => (await browser).close());
   if (!IS_FIREFOX) return chromium.launch({ executablePath });
   // This channel drives an ordinary Firefox, over WebDriver BiDi. Playwright is held at 1.64,
