@@ -1,6 +1,7 @@
 //! A package in a temporary folder: write files, run Cargo, check what it said and wrote.
 //!
-//! Each has its own target folder. All share one build folder, so that trifold compiles once.
+//! Each has its own target folder. All share one build folder, so that trifold is not compiled
+//! for each.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -91,7 +92,7 @@ impl Package {
         }
         cargo.args(arguments.split(' ')).current_dir(self.folder.path());
         cargo.env("CARGO_BUILD_BUILD_DIR", build_folder()).env("CARGO_NET_OFFLINE", "true");
-        // Without debug information, a build-dependency and a dev-dependency are one compilation.
+        // Without debug information, a build-dependency and a dev-dependency share most crates.
         cargo.env("CARGO_PROFILE_DEV_DEBUG", "0").env("CARGO_INCREMENTAL", "0");
         cargo
     }
