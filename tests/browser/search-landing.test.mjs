@@ -55,7 +55,7 @@ everywhere("the query is there after going back", site, async ({ page, visit }) 
   await find(page, "goggles");
   await page.keyboard.press("Enter");
   await assertShown(page, "goggles");
-  await page.evaluate(() => history.back());
+  await page.goBack();
   await page.waitForFunction(() => document.querySelector("input")?.value === "goggles");
   await box(page).click();
   await options(page).first().waitFor();
