@@ -31,3 +31,4 @@ jobs:
           node-version: 26
       - run: rustup component add clippy rustfmt
       - run: bash .ci/run
+      - run: cargo clippy --locked -p trifold --features pdf -- -D warnings
